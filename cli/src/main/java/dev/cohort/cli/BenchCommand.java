@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Unmatched;
 
@@ -14,20 +15,33 @@ import picocli.CommandLine.Unmatched;
 @Command(
     name = "bench",
     description = "Time messages and collectives.",
-    customSynopsis = "cohort bench -n N [JVM options] [CASE:BYTES...]",
+    customSynopsis = "cohort bench -n N [options] [JVM options] [CASE:BYTES...]",
     footerHeading = "%nCases, which all run at their usual sizes if none is named:%n",
     footer = {
       "  latency bandwidth bcast reduce allreduce allgather alltoall",
       "    each also as NAME_touch, which writes and reads the payload",
       "  msgrate vector barrier iallreduce pallreduce halo dup",
+      "  put get fetch_and_op accumulate filewrite barrier_group flags",
       "Only when named: threads hello idle cacheline"
     })
 final class BenchCommand implements Callable<Integer> {
   /** It comes from cohort-bench, a run-time dependency. */
   private static final String BENCHMARK = "dev.cohort.bench.MpiBench";
 
+  /** Named as users type them. */
+  enum Buffers {
+    arrays,
+    shared
+  }
+
   @Mixin private JobOptions job = new JobOptions();
   @Unmatched private List<String> jvmOptions = new ArrayList<>();
+
+  @Option(
+      names = "--buffers",
+      paramLabel = "arrays|shared",
+      description = "Keep the payloads in Java arrays (the default), or in shared memory.")
+  private Buffers buffers = Buffers.arrays;
 
   @Parameters(paramLabel = "CASE:BYTES", description = "What to time, such as latency:8.")
   private List<String> cases = new ArrayList<>();
@@ -36,6 +50,7 @@ final class BenchCommand implements Callable<Integer> {
   public Integer call() throws ClassNotFoundException, InterruptedException {
     Class<?> benchmark = Class.forName(BENCHMARK, false, getClass().getClassLoader());
     List<String> options = new ArrayList<>(jvmOptions);
+    options.addFirst("-Dcohort.bench.buffers=" + buffers);
     options.add("--add-modules=jdk.incubator.vector");
     return Launcher.runInForeground(
         job.request(options, List.of(JavaCommand.entryOf(benchmark)), BENCHMARK, cases));

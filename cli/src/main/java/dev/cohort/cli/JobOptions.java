@@ -5,6 +5,7 @@ import dev.cohort.launcher.JobRequest;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -25,6 +26,8 @@ final class JobOptions {
 
   @Option(names = "--tag-output", description = "Begin each line of output with its rank.")
   private boolean tagOutput;
+
+  @Mixin private NetworkOptions network = new NetworkOptions();
 
   // The JVM's options whose value may be the next word, which would pass for the program's name.
   @Option(names = "--add-modules", hidden = true)
@@ -51,6 +54,7 @@ final class JobOptions {
     int count = takeRanks(options);
     // The form of the program's name says already whether it is a jar or in a module.
     options.removeAll(List.of("-jar", "-m", "--module"));
+    options.addAll(network.jvmOptions());
     addEach(options, "--add-modules=", modules);
     addEach(options, "--module-path=", modulePath);
     addEach(options, "--add-exports=", exports);

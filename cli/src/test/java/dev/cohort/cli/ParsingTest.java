@@ -29,6 +29,20 @@ class ParsingTest {
     assertThat(run.request()).isEqualTo(new JobRequest(3, command, false));
   }
 
+  @Test
+  void networkOptionsBecomeProperties() {
+    String line = "run -n 2 --transport tcp --interface ib0 --ports 5000-5009 --verbose Main";
+    CommandLine cohort = Cohort.commandLine();
+    cohort.parseArgs(line.split(" ", -1));
+    RunCommand run = cohort.getSubcommands().get("run").getCommand();
+    assertThat(run.request().command().options())
+        .containsExactly(
+            "-Dcohort.transport=tcp",
+            "-Dcohort.interface=ib0",
+            "-Dcohort.ports=5000-5009",
+            "-Dcohort.verbose=true");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"-n12", "-np12", "-n=12", "--ranks=12"})
   void theNumberOfRanksMayJoinItsOption(String option) {

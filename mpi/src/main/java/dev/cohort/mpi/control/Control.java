@@ -13,6 +13,15 @@ public interface Control {
   /** Returns the number of ranks in the job. */
   int size();
 
+  /**
+   * Tells whether all ranks are known to be on this host, with one {@link #sharedMemoryFile}. All
+   * ranks get the same answer. If it is false, they may still turn out to be.
+   */
+  boolean isOnOneHost();
+
+  /** Returns how many of the job's ranks are on this host. */
+  int ranksOnHost();
+
   /** Returns how many processors the job's ranks on this host have between them. */
   int processors();
 

@@ -30,6 +30,16 @@ final class ProcessControl implements Control {
   }
 
   @Override
+  public boolean isOnOneHost() {
+    return ranksOnHost() == size();
+  }
+
+  @Override
+  public int ranksOnHost() {
+    return assignment.size();
+  }
+
+  @Override
   public int processors() {
     return assignment.processors();
   }

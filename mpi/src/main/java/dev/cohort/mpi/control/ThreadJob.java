@@ -94,6 +94,16 @@ final class ThreadJob {
     }
 
     @Override
+    public boolean isOnOneHost() {
+      return true;
+    }
+
+    @Override
+    public int ranksOnHost() {
+      return size;
+    }
+
+    @Override
     public int processors() {
       return Runtime.getRuntime().availableProcessors();
     }

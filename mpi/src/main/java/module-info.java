@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 @SuppressWarnings("module") // The launcher is compiled after this module.
 module dev.cohort.mpi {
+  requires jdk.management;
   requires static transitive org.jspecify;
 
   exports dev.cohort.mpi;

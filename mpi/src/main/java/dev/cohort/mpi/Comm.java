@@ -74,6 +74,11 @@ public sealed class Comm extends Shorthands implements AutoCloseable
     return owner.self;
   }
 
+  /** Returns this rank's shared heap. Its errors go to this communicator's handler. */
+  public final SharedHeap heap() {
+    return new SharedHeap(this);
+  }
+
   /** Returns a view whose calls start their operation and return at once: {@code MPI_I...}. */
   public final Deferred<Request> async() {
     return async;

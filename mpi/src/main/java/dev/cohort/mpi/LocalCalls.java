@@ -56,6 +56,9 @@ final class LocalCalls {
       target.close(source.bytes());
     } catch (MpiException e) {
       throw DataChecks.in(call, e);
+    } finally {
+      source.close(0);
+      target.close(0);
     }
   }
 }

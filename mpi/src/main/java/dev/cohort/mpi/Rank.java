@@ -6,10 +6,12 @@ import dev.cohort.mpi.engine.ContextIds;
 import dev.cohort.mpi.engine.Engine;
 import dev.cohort.mpi.engine.Members;
 import dev.cohort.mpi.engine.SendBuffer;
+import dev.cohort.mpi.heap.Heap;
 import dev.cohort.mpi.plan.Collective;
 import dev.cohort.mpi.transport.Address;
 import dev.cohort.mpi.transport.shm.SharedMemory;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** All the state of one rank. None is static, so a rank may be a process or a thread. */
@@ -20,6 +22,7 @@ final class Rank {
   }
 
   final Engine engine;
+  final Heap heap;
   final ContextIds contextIds = new ContextIds();
   final Aborter aborter;
 
@@ -58,7 +61,8 @@ final class Rank {
     var address = new Address(control.job(), control.rank());
     var memory = new SharedMemory(control.sharedMemoryFile(), address, control.size());
     boolean crowded = control.size() > control.processors();
-    engine = new Engine(memory, "cohort-progress-" + control.rank(), control.size(), crowded);
+    heap = new Heap(Objects.requireNonNull(control.sharedMemoryFile().getParent()), control.rank());
+    engine = new Engine(memory, heap, "cohort-progress-" + control.rank(), control.size(), crowded);
     sendBuffer = new SendBuffer(engine, null);
     int[] peers = new int[control.size()];
     for (int rank = 0; rank < peers.length; rank++) {

@@ -19,7 +19,17 @@ class ArchitectureTest {
 
   /** From the bottom up. The API's own package is the top. */
   private static final List<String> LAYERS =
-      List.of("os", "data", "control", "transport", "engine", "plan", "collective", "");
+      List.of(
+          "os",
+          "data",
+          "control",
+          "transport",
+          "heap",
+          "engine",
+          "plan",
+          "collective",
+          "window",
+          "");
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A reusable view of a buffer as its packed bytes, with random access.
  *
- * <p>The user's thread opens and closes a span. In between, any threads may read and write it, at
- * once if their ranges are disjoint. Memory that other threads could not use is staged: packed on
- * opening, and written back on closing.
+ * <p>The user's thread opens and closes a span, and must close it before it opens it again. In
+ * between, any threads may read and write it, at once if their ranges are disjoint. Memory that
+ * other threads could not use is staged: packed on opening, and written back on closing.
  */
 public final class Span {
   /** The most private memory that a closed span holds on to. It leaves more to the collector. */
@@ -39,6 +39,9 @@ public final class Span {
   private @Nullable WeakReference<MemorySegment> spare;
 
   private boolean staged;
+
+  /** The block of a shared heap that this keeps from being freed, if any. */
+  private @Nullable Block block;
 
   /** The base to which staged data goes back, if any. */
   private @Nullable Object target;
@@ -77,13 +80,24 @@ public final class Span {
       boolean reads,
       boolean writes,
       boolean blocking) {
+    shape(offset, count, type, writes);
+    if (Primitive.ofArray(base) != null) storage = base;
+    else openOther(base, offset, reads, writes, blocking);
+  }
+
+  /** Like {@link #open}, in a segment that any thread can use, and that the caller keeps alive. */
+  public void openInPlace(
+      MemorySegment segment, long offset, long count, TypeMap type, boolean writes) {
+    shape(offset, count, type, writes);
+    storage = segment;
+  }
+
+  private void shape(long offset, long count, TypeMap type, boolean writes) {
     setType(type);
     bytes = count * type.size();
     staged = false;
     flat = type.dense || isOneRun(count, writes);
     origin = flat ? offset + type.layout.low : offset;
-    if (Primitive.ofArray(base) != null) storage = base;
-    else openOther(base, offset, reads, writes, blocking);
   }
 
   private boolean isOneRun(long count, boolean writes) {
@@ -102,6 +116,7 @@ public final class Span {
       Storage.checkAccess(segment, writes);
       if (!Staging.needsReversing(base, type)) {
         if (!Storage.isConfined(segment)) {
+          pin(segment);
           storage = segment;
           return;
         }
@@ -115,10 +130,17 @@ public final class Span {
     }
     MemorySegment packed = reserve(bytes);
     if (reads && bytes > 0) Staging.read(base, offset, type, packed, bytes, writes);
+    if (segment != null) pin(segment);
     view(packed, 0, bytes);
     staged = true;
     target = writes ? base : null;
     targetOffset = offset;
+  }
+
+  private void pin(MemorySegment segment) {
+    Block found = Block.of(segment);
+    if (found != null) found.pin();
+    block = found;
   }
 
   /** Returns whether a buffer is consecutive elements of a primitive array, from its offset on. */
@@ -177,7 +199,16 @@ public final class Span {
    */
   public void close(long bytesWritten) {
     storage = null;
-    if (own != null) release(own, bytesWritten);
+    try {
+      if (own != null) release(own, bytesWritten);
+    } finally {
+      if (block != null) unpin(block);
+    }
+  }
+
+  private void unpin(Block pinned) {
+    block = null;
+    pinned.unpin();
   }
 
   private void release(MemorySegment packed, long bytesWritten) {
@@ -210,6 +241,17 @@ public final class Span {
   /** Returns whether this works on a copy, so that the user's thread must close it. */
   public boolean staged() {
     return staged;
+  }
+
+  /** Returns the block of a shared heap in which the packed bytes lie just as they are, if any. */
+  public @Nullable Block block() {
+    return flat && !staged ? block : null;
+  }
+
+  /** Returns where a packed position lies in the {@link #block}. */
+  public long offsetInBlock(long position) {
+    long start = Objects.requireNonNull(block).segment.address();
+    return ((MemorySegment) storage()).address() - start + origin + position;
   }
 
   /** Copies a packed range to a segment. */

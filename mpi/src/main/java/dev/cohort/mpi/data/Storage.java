@@ -61,7 +61,8 @@ public final class Storage {
   /** Throws unless this thread may use a segment now. */
   static void checkAccess(MemorySegment segment, boolean writes) {
     if (writes && segment.isReadOnly()) throw unusable("is read-only");
-    if (!segment.scope().isAlive()) throw unusable("is in an arena that has been closed");
+    if (!segment.scope().isAlive())
+      throw unusable("has been freed, or is in an arena that has been closed");
     if (!segment.isAccessibleBy(Thread.currentThread())) {
       throw unusable("is confined to another thread");
     }

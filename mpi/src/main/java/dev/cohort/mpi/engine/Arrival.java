@@ -8,6 +8,11 @@ public final class Arrival extends Matchable implements Incoming {
   int ticket;
   int filled;
 
+  /** Where an offered payload lies in the shared heap, if it does. */
+  long block;
+
+  long offset;
+
   Arrival(int capacity) {
     payload = MemorySegment.ofArray(new long[capacity / Long.BYTES]);
   }

@@ -19,7 +19,8 @@ public final class Context {
     /** For making a communicator among only some ranks. */
     CREATION,
     /** For making one from both groups of an intercommunicator. */
-    BOTH_GROUPS
+    BOTH_GROUPS,
+    BARRIER_GROUPS
   }
 
   static final int IDS = 16;

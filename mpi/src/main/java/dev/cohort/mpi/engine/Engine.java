@@ -2,6 +2,7 @@ package dev.cohort.mpi.engine;
 
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
+import dev.cohort.mpi.heap.Heap;
 import dev.cohort.mpi.transport.Address;
 import dev.cohort.mpi.transport.FrameHandler;
 import dev.cohort.mpi.transport.Source;
@@ -31,7 +32,9 @@ public final class Engine implements AutoCloseable {
   final MatchQueue posted = MatchQueue.ofRequests();
   final MatchQueue early = MatchQueue.ofMessages();
   final ArrivalPool arrivals = new ArrivalPool();
+  final Services services = new Services();
   final Transport transport;
+  final Heap heap;
   final long creditWindow;
   final Waiting waiting;
   final ProgressHelper helper;
@@ -57,12 +60,13 @@ public final class Engine implements AutoCloseable {
       };
 
   /**
-   * Starts an engine, which owns the transport from then on.
+   * Starts an engine, which owns the transport and the heap from then on.
    *
    * @param ranks how many ranks may send to this one, which sets their shares of its memory
    * @param crowded whether ranks outnumber processors
    */
-  public Engine(Transport transport, String name, int ranks, boolean crowded) {
+  public Engine(Transport transport, Heap heap, String name, int ranks, boolean crowded) {
+    this.heap = heap;
     this.transport = transport;
     creditWindow = Frames.creditWindow(ranks);
     express = new Express(this);
@@ -88,6 +92,56 @@ public final class Engine implements AutoCloseable {
       return peer(peer).address;
     } finally {
       lock.unlock();
+    }
+  }
+
+  /** Returns whether a rank can reach this one's blocks of the shared heap. */
+  public boolean sharesHeap(int peer) {
+    enter();
+    try {
+      return transport.sharesMemory(peer(peer).address);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Returns whether ranks outnumber processors, so that a thread that waits should yield. */
+  public boolean isCrowded() {
+    return waiting.crowded;
+  }
+
+  /** Has a service take the requests of a context, or none if it is null. */
+  public void serve(int context, @Nullable Service service) {
+    lock.lock();
+    if (service == null) {
+      services.remove(context);
+    } else {
+      services.add(context, service);
+    }
+    lock.unlock();
+  }
+
+  /** Starts an operation of a service, which holds the lock, and keeps it going. */
+  public void startForService(Operation operation) {
+    operation.reset();
+    operation.begin(this);
+    if (!operation.isDone()) {
+      helper.adopt(operation);
+    }
+  }
+
+  /** Notes, under the lock, that a call of a service has been answered. */
+  public void onAnswer(Send request) {
+    services.onAnswer(peer(request.destination).outbox(), request);
+  }
+
+  /** Starts an operation, and waits for it. It throws the operation's error. */
+  public void run(Operation operation) {
+    start(operation);
+    await(operation);
+    MpiException error = operation.error();
+    if (error != null) {
+      throw error;
     }
   }
 
@@ -168,6 +222,9 @@ public final class Engine implements AutoCloseable {
     enter();
     try {
       catchUp();
+      if (services.anyOverdue()) {
+        services.nudgeAll();
+      }
     } finally {
       lock.unlock();
     }
@@ -198,6 +255,7 @@ public final class Engine implements AutoCloseable {
     stop(new MpiException(ErrorClass.OTHER, "MPI has ended on this rank"));
     helper.join();
     transport.close();
+    heap.close();
   }
 
   void interrupt(Operation operation) {
@@ -318,8 +376,9 @@ public final class Engine implements AutoCloseable {
     return !backlog.isEmpty();
   }
 
-  /** Wakes the peers that must make room, which may not be calling MPI. */
-  void nudgeBacklog() {
+  /** Wakes the peers that must make room or answer, which may not be calling MPI. */
+  void nudgePeers() {
+    services.nudgeAll();
     for (int i = 0; i < backlog.size(); i++) {
       backlog.get(i).nudge();
     }

@@ -8,12 +8,14 @@ package dev.cohort.mpi.engine;
  * kind       a          b         c             payload
  * EAGER      signature  envelope  length        the first piece
  * MORE                                          the next piece of the last EAGER
- * OFFER      signature  envelope  length        the sender's ticket
+ * OFFER      signature  envelope  length        the sender's ticket; its block and offset, if any
  * ACCEPT     ticket               bytes wanted
  * DATA                                          the next piece of the oldest unfinished ACCEPT
  * RETRACT    ticket
  * RETRACTED  ticket
  * CREDIT                          bytes
+ * SHARE      ticket     block     offset        (the receive buffer, for a {@link SingleCopy})
+ * COPIED     ticket               bytes
  * </pre>
  */
 final class Frames {
@@ -25,6 +27,8 @@ final class Frames {
   static final int RETRACT = 6;
   static final int RETRACTED = 7;
   static final int CREDIT = 8;
+  static final int SHARE = 9;
+  static final int COPIED = 10;
 
   /** Beyond this length, the handshake costs less than the risk of an extra copy. */
   static final int LONGEST_EAGER = 128 << 10;

@@ -1,9 +1,11 @@
 package dev.cohort.mpi.engine;
 
+import dev.cohort.mpi.heap.Heap;
 import dev.cohort.mpi.transport.FrameHandler;
 import dev.cohort.mpi.transport.Source;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Objects;
@@ -11,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The receiving half of the {@link Frames protocol} with one peer. */
 final class Inbox implements FrameHandler {
+  private static final ValueLayout.OfLong WORD =
+      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+
   private final Engine engine;
   private final Peer peer;
 
@@ -23,6 +28,7 @@ final class Inbox implements FrameHandler {
   /** Where the rest of the last eager message goes. */
   private @Nullable Incoming unfinished;
 
+  private @Nullable SingleCopy singleCopy;
   private final long refundAt;
   private long creditOwed;
 
@@ -76,7 +82,9 @@ final class Inbox implements FrameHandler {
           accepted.remove();
         }
       }
-      case Frames.OFFER -> onOffer(a, b, c, (int) payload.get(ValueLayout.JAVA_LONG, at));
+      case Frames.OFFER -> onOffer(a, b, c, payload, at, bytes);
+      case Frames.SHARE -> singleCopy().onShare(peer.outbox().offered(a), b, c);
+      case Frames.COPIED -> singleCopy().onCopied(a, c);
       case Frames.RETRACT -> onRetract(a);
       case Frames.ACCEPT -> peer.outbox().onAccept(a, c);
       case Frames.RETRACTED -> peer.outbox().onRetracted(a);
@@ -85,8 +93,19 @@ final class Inbox implements FrameHandler {
     }
   }
 
-  private void onOffer(int signature, long envelope, long length, int ticket) {
+  private SingleCopy singleCopy() {
+    if (singleCopy == null) {
+      singleCopy = new SingleCopy(engine, peer);
+    }
+    return singleCopy;
+  }
+
+  private void onOffer(
+      int signature, long envelope, long length, MemorySegment words, long at, int bytes) {
+    int ticket = (int) words.get(WORD, at);
     Arrival message = engine.arrivals.take(0);
+    message.block = bytes > Long.BYTES ? words.get(WORD, at + Long.BYTES) : Heap.UNNAMED;
+    message.offset = bytes > Long.BYTES ? words.get(WORD, at + 2 * Long.BYTES) : 0;
     message.describe(peer.index, envelope, signature, length);
     message.ticket = ticket;
     if (ticket >= offers.length) {
@@ -109,6 +128,9 @@ final class Inbox implements FrameHandler {
 
   /** Shows a message to those who wait for it, oldest first, until one of them takes it. */
   private void arrive(Arrival message) {
+    if (engine.services.take(message, engine)) {
+      return;
+    }
     message.begin(engine);
     while (message.queued
         && engine.posted.find(peer.index, message.envelope) instanceof Posted posted) {
@@ -127,9 +149,11 @@ final class Inbox implements FrameHandler {
       refund(Frames.cost(message.length));
     } else {
       offers[message.ticket] = null;
-      peer.outbox().notice(Frames.ACCEPT, message.ticket, 0, receive.stored());
-      if (receive.trim(engine) > 0) {
-        accepted.add(receive);
+      if (message.block == Heap.UNNAMED || !singleCopy().receive(message, receive)) {
+        peer.outbox().notice(Frames.ACCEPT, message.ticket, 0, receive.stored());
+        if (receive.trim(engine) > 0) {
+          accepted.add(receive);
+        }
       }
     }
     engine.arrivals.give(message);

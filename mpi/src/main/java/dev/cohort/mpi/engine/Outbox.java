@@ -1,9 +1,10 @@
 package dev.cohort.mpi.engine;
 
 import dev.cohort.mpi.data.Span;
+import dev.cohort.mpi.heap.Heap;
 import dev.cohort.mpi.transport.Link;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sending half of the {@link Frames protocol} with one peer. What finds no room waits in one of
@@ -18,8 +19,8 @@ final class Outbox {
   private final Engine engine;
   private final Link link;
   private final Tickets tickets = new Tickets();
-  private final long[] ticketWord = new long[1];
-  private final Span ticketSpan = new Span();
+  private final long[] offerWords = new long[3];
+  private final Span offerSpan = new Span();
 
   private final ArrayDeque<Notice> notices = new ArrayDeque<>(0);
   private final ArrayDeque<Send> unannounced = new ArrayDeque<>(0);
@@ -34,11 +35,17 @@ final class Outbox {
   /** Whether this is in the engine's backlog. */
   boolean listed;
 
-  Outbox(Engine engine, Link link) {
+  /** The last call of a service, until the peer has answered it or been woken. */
+  @Nullable Send lastRequest;
+
+  private final boolean sharesHeap;
+
+  Outbox(Engine engine, Link link, boolean sharesHeap) {
+    this.sharesHeap = sharesHeap;
     this.engine = engine;
     this.link = link;
     credit = engine.creditWindow;
-    ticketSpan.wrap(MemorySegment.ofArray(ticketWord), 0, Long.BYTES);
+    offerSpan.wrap(offerWords, 0, (long) offerWords.length * Long.BYTES);
   }
 
   void start(Send send) {
@@ -46,7 +53,16 @@ final class Outbox {
       unannounced.add(send);
       held++;
       engine.backlog(this);
-    } else if (send.ticket == Frames.NO_TICKET) {
+    } else {
+      onAnnounced(send);
+    }
+  }
+
+  private void onAnnounced(Send send) {
+    if (Envelope.tag(send.envelope) == Service.TAG) {
+      engine.services.onCall(this, send);
+    }
+    if (send.ticket == Frames.NO_TICKET) {
       send.complete(engine);
     }
   }
@@ -81,8 +97,15 @@ final class Outbox {
   private boolean announce(Send send) {
     if (send.sent == 0) {
       long cost = Frames.cost(send.length);
-      if (send.synchronous || send.length > Frames.LONGEST_EAGER || cost > credit) {
-        return offer(send);
+      long block =
+          sharesHeap && send.length > Heap.LONGEST_UNSHARED
+              ? engine.heap.nameOf(send.from)
+              : Heap.UNNAMED;
+      if (send.synchronous
+          || send.length > Frames.LONGEST_EAGER
+          || cost > credit
+          || block != Heap.UNNAMED) {
+        return offer(send, block);
       }
       if (!sendPiece(Frames.EAGER, send)) {
         return false;
@@ -97,10 +120,13 @@ final class Outbox {
     return true;
   }
 
-  private boolean offer(Send send) {
+  private boolean offer(Send send, long block) {
     int ticket = tickets.issue(send);
-    ticketWord[0] = ticket;
-    if (emit(Frames.OFFER, send.signature, send.envelope, send.length, ticketSpan, 0, 8)
+    offerWords[0] = ticket;
+    offerWords[1] = block;
+    offerWords[2] = block == Heap.UNNAMED ? 0 : send.from.offsetInBlock(send.position);
+    long bytes = block == Heap.UNNAMED ? Long.BYTES : offerSpan.bytes();
+    if (emit(Frames.OFFER, send.signature, send.envelope, send.length, offerSpan, 0, bytes)
         == Link.FULL) {
       tickets.redeem(ticket);
       return false;
@@ -154,7 +180,7 @@ final class Outbox {
 
   /** Sends a frame that has no payload. */
   void notice(int kind, int a, long b, long c) {
-    if (!notices.isEmpty() || emit(kind, a, b, c, ticketSpan, 0, 0) == Link.FULL) {
+    if (!notices.isEmpty() || emit(kind, a, b, c, offerSpan, 0, 0) == Link.FULL) {
       notices.add(new Notice(kind, a, b, c));
       held++;
       engine.backlog(this);
@@ -170,7 +196,7 @@ final class Outbox {
     }
     boolean moved = false;
     for (Notice next; (next = notices.peek()) != null; moved = true) {
-      if (emit(next.kind, next.a, next.b, next.c, ticketSpan, 0, 0) == Link.FULL) {
+      if (emit(next.kind, next.a, next.b, next.c, offerSpan, 0, 0) == Link.FULL) {
         return moved;
       }
       notices.remove();
@@ -183,9 +209,7 @@ final class Outbox {
         moved = true;
         unannounced.remove();
         held--;
-        if (send.ticket == Frames.NO_TICKET) {
-          send.complete(engine);
-        }
+        onAnnounced(send);
       } else {
         moved |= send.sent > before;
       }
@@ -218,6 +242,11 @@ final class Outbox {
       held--;
       send.completeAsCancelled(engine);
     }
+  }
+
+  /** Returns the send that has a ticket. */
+  Send offered(int ticket) {
+    return tickets.holder(ticket);
   }
 
   void onAccept(int ticket, long wanted) {

@@ -24,7 +24,9 @@ final class Peer {
 
   Outbox outbox() {
     if (openOutbox == null) {
-      openOutbox = new Outbox(engine, engine.transport.connect(address));
+      openOutbox =
+          new Outbox(
+              engine, engine.transport.connect(address), engine.transport.sharesMemory(address));
     }
     return openOutbox;
   }

@@ -81,7 +81,7 @@ final class ProgressHelper implements Runnable {
     if (engine.progress()) {
       return false;
     }
-    engine.nudgeBacklog();
+    engine.nudgePeers();
     return true;
   }
 

@@ -16,7 +16,7 @@ public final class Receive extends Posted implements Incoming {
   }
 
   private Span into;
-  private long position;
+  long position;
   long capacity;
   int expected;
   private @Nullable Consumer consumer;
@@ -106,6 +106,11 @@ public final class Receive extends Posted implements Incoming {
     return 0;
   }
 
+  /** Returns the span that the matched message goes to, if it goes there whole and as it is. */
+  @Nullable Span wholeTarget() {
+    return consumer == null && wanted == length ? into : null;
+  }
+
   /** Completes this with a message that has the expected envelope and signature, and that fits. */
   void takeWhole(MemorySegment payload, long at, int bytes, Engine engine) {
     length = bytes;
@@ -171,6 +176,16 @@ public final class Receive extends Posted implements Incoming {
 
   @Override
   public boolean take(MemorySegment piece, long at, int bytes, Engine engine) {
+    absorb(piece, at, bytes);
+    if (taken < coming) {
+      return false;
+    }
+    complete(engine);
+    return true;
+  }
+
+  /** Takes the next piece, and leaves it to the caller to complete this. */
+  void absorb(MemorySegment piece, long at, int bytes) {
     int useful = (int) Math.min(bytes, wanted - taken);
     if (useful > 0) {
       if (consumer == null) {
@@ -180,10 +195,5 @@ public final class Receive extends Posted implements Incoming {
       }
     }
     taken += bytes;
-    if (taken < coming) {
-      return false;
-    }
-    complete(engine);
-    return true;
   }
 }

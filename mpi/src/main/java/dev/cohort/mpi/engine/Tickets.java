@@ -24,8 +24,12 @@ final class Tickets {
     return ticket;
   }
 
+  Send holder(int ticket) {
+    return Objects.requireNonNull(sends[ticket]);
+  }
+
   Send redeem(int ticket) {
-    Send send = Objects.requireNonNull(sends[ticket]);
+    Send send = holder(ticket);
     sends[ticket] = null;
     free[freeCount++] = ticket;
     return send;

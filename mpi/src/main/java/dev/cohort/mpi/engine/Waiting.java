@@ -72,6 +72,8 @@ final class Waiting {
           engine.interrupt(operation);
         } else if (thread.isVirtual() || idle >= IDLE_ROUNDS) {
           park(operation, thread);
+        } else if (engine.services.anyOverdue()) {
+          engine.poll();
         } else {
           Thread.yield();
           round(operation);

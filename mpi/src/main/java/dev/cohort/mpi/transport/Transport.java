@@ -16,6 +16,9 @@ public interface Transport extends AutoCloseable {
    */
   boolean poll(Acceptor acceptor);
 
+  /** Returns whether a rank is of this job, and can open the files in this one's job folder. */
+  boolean sharesMemory(Address rank);
+
   /** Returns this rank's doorbell. */
   Doorbell doorbell();
 

@@ -84,6 +84,11 @@ public final class SharedMemory implements Transport {
   }
 
   @Override
+  public boolean sharesMemory(Address rank) {
+    return rank.job().equals(self.job());
+  }
+
+  @Override
   public Doorbell doorbell() {
     return doorbell;
   }

@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("module") // The launcher is compiled after this module.
 module dev.cohort.mpi {
   requires jdk.management;
+  requires jdk.net;
   requires static transitive org.jspecify;
 
   exports dev.cohort.mpi;

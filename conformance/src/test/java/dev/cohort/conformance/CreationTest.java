@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 
@@ -80,7 +81,9 @@ class CreationTest {
       mode = {Mode.THREADS, Mode.PROCESSES})
   void allRanksOfOneHostShareMemory(Comm world) {
     try (Comm shared = world.splitShared(-world.rank())) {
-      assertThat(shared.group()).isEqualTo(world.group().include(2, 1, 0));
+      int[] neighbors =
+          IntStream.of(2, 1, 0).filter(rank -> Placement.shareMemory(world.rank(), rank)).toArray();
+      assertThat(shared.group()).isEqualTo(world.group().include(neighbors));
     }
   }
 

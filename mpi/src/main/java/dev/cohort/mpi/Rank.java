@@ -9,7 +9,8 @@ import dev.cohort.mpi.engine.SendBuffer;
 import dev.cohort.mpi.heap.Heap;
 import dev.cohort.mpi.plan.Collective;
 import dev.cohort.mpi.transport.Address;
-import dev.cohort.mpi.transport.shm.SharedMemory;
+import dev.cohort.mpi.transport.route.Router;
+import dev.cohort.mpi.transport.route.Wiring;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ final class Rank {
     void abort(int status, Throwable cause);
   }
 
+  final Router router;
   final Engine engine;
   final Heap heap;
   final ContextIds contextIds = new ContextIds();
@@ -58,11 +60,10 @@ final class Rank {
     this.control = control;
     this.application = application;
     this.aborter = aborter;
-    var address = new Address(control.job(), control.rank());
-    var memory = new SharedMemory(control.sharedMemoryFile(), address, control.size());
-    boolean crowded = control.size() > control.processors();
+    router = new Wiring(control, cause -> aborter.abort(1, cause)).connect();
+    boolean crowded = control.ranksOnHost() > control.processors();
     heap = new Heap(Objects.requireNonNull(control.sharedMemoryFile().getParent()), control.rank());
-    engine = new Engine(memory, heap, "cohort-progress-" + control.rank(), control.size(), crowded);
+    engine = new Engine(router, heap, "cohort-progress-" + control.rank(), control.size(), crowded);
     sendBuffer = new SendBuffer(engine, null);
     int[] peers = new int[control.size()];
     for (int rank = 0; rank < peers.length; rank++) {
@@ -92,12 +93,10 @@ final class Rank {
 
   private void join() {
     control.onFailure(
-        () -> engine.stop(new MpiException(ErrorClass.PROC_ABORTED, "the job has failed")));
-    control.barrier();
-    if (control.rank() == 0) {
-      // All ranks have it mapped, and without a name it cannot outlive them. Windows refuses.
-      var _ = control.sharedMemoryFile().toFile().delete();
-    }
+        () -> {
+          router.abandon();
+          engine.stop(new MpiException(ErrorClass.PROC_ABORTED, "the job has failed"));
+        });
     intercept(Interception.fromProperty(application.getClassLoader()));
   }
 
@@ -143,7 +142,7 @@ final class Rank {
 
   /** Returns a number that the ranks of one host share. */
   int host() {
-    return control.sharedMemoryFile().hashCode() & Integer.MAX_VALUE;
+    return router.hosts().of(control.rank());
   }
 
   /** Returns the calling thread's workspace. */

@@ -13,6 +13,7 @@ import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
@@ -41,8 +42,9 @@ final class Pair implements FrameHandler {
   private Pair() {
     try {
       Path file = Files.createTempFile("cohort-stress", null);
-      sender = new SharedMemory(file, new Address("stress", 0), 2);
-      receiver = new SharedMemory(file, new Address("stress", 1), 2);
+      List<Address> both = List.of(new Address("stress", 0), new Address("stress", 1));
+      sender = new SharedMemory(file, both.get(0), both);
+      receiver = new SharedMemory(file, both.get(1), both);
       Files.delete(file);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

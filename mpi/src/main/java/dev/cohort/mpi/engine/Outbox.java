@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Outbox {
   private static final int PIECES = 8;
-  private static final int SHORTEST_PIECE = 1024;
 
   private record Notice(int kind, int a, long b, long c) {}
 
@@ -139,7 +138,8 @@ final class Outbox {
     long offered = send.wanted - send.sent;
     if (!send.from.isFlat()) {
       // Gathering and scattering are slow, so the receiver gets something to do early.
-      offered = Math.min(offered, Math.max(SHORTEST_PIECE, (send.length / PIECES) & -Link.GRAIN));
+      offered =
+          Math.min(offered, Math.max(link.shortestPiece(), (send.length / PIECES) & -Link.GRAIN));
     }
     int bytes =
         link.send(

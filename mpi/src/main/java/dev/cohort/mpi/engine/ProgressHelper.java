@@ -1,7 +1,7 @@
 package dev.cohort.mpi.engine;
 
+import dev.cohort.mpi.transport.Daemon;
 import dev.cohort.mpi.transport.Doorbell;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * The thread that drives progress while the application computes or is parked, and the only one
@@ -30,7 +30,7 @@ final class ProgressHelper implements Runnable {
 
   private final Engine engine;
   private final Doorbell doorbell;
-  private final Thread thread;
+  private final Daemon thread;
 
   private int background;
   private int ticksLeft;
@@ -43,8 +43,7 @@ final class ProgressHelper implements Runnable {
   ProgressHelper(Engine engine, Doorbell doorbell, String name) {
     this.engine = engine;
     this.doorbell = doorbell;
-    thread = new Thread(null, this, name, 0, false);
-    thread.setDaemon(true);
+    thread = new Daemon(name, this);
   }
 
   void start() {
@@ -82,6 +81,7 @@ final class ProgressHelper implements Runnable {
       return false;
     }
     engine.nudgePeers();
+    engine.transport.rest();
     return true;
   }
 
@@ -158,6 +158,9 @@ final class ProgressHelper implements Runnable {
         if (engine.progress()) {
           return othersPoll ? TICK_NANOS : 0;
         }
+        if (!othersPoll) {
+          engine.transport.rest();
+        }
       }
       ticksLeft = Math.max(ticksLeft - 1, 0);
       return ticksLeft > 0 || (needed && othersPoll) ? TICK_NANOS : DORMANT_NANOS;
@@ -168,18 +171,7 @@ final class ProgressHelper implements Runnable {
 
   /** Waits for the thread to end. The engine must have stopped. */
   void join() {
-    boolean interrupted = false;
     doorbell.ring();
-    LockSupport.unpark(thread);
-    while (thread.isAlive()) {
-      try {
-        thread.join();
-      } catch (InterruptedException e) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    thread.join();
   }
 }

@@ -1,11 +1,22 @@
 package dev.cohort.mpi.transport;
 
+import dev.cohort.mpi.MpiException;
+
 /** One rank's end of a way to move frames. Only one thread at a time may use it. */
 public interface Transport extends AutoCloseable {
   /** Finds the handler for a rank that has begun to send. */
   interface Acceptor {
     FrameHandler accept(Address sender, Source source);
+
+    /**
+     * Hears that a rank of another job has ended or is out of reach, after its last frame. The link
+     * to it must not be used again.
+     */
+    default void onLost(Address rank, MpiException cause) {}
   }
+
+  /** Returns whether {@link #connect} takes a rank. */
+  boolean reaches(Address rank);
 
   /** Opens the link to a rank. It is called once for each, on first use. */
   Link connect(Address receiver);
@@ -18,6 +29,9 @@ public interface Transport extends AutoCloseable {
 
   /** Returns whether a rank is of this job, and can open the files in this one's job folder. */
   boolean sharesMemory(Address rank);
+
+  /** Hears that no thread will poll until the doorbell rings, or for a while. */
+  default void rest() {}
 
   /** Returns this rank's doorbell. */
   Doorbell doorbell();

@@ -12,9 +12,10 @@ final class LaneReader extends Lane implements Source {
   private final FrameHandler handler;
   private long released;
 
-  LaneReader(Mapping memory, Layout layout, Address sender, int receiver, Acceptor acceptor) {
-    super(memory, layout, layout.lane(sender.rank(), receiver), sender.rank());
-    handler = acceptor.accept(sender, this);
+  LaneReader(
+      Mapping memory, Layout layout, int sender, int receiver, Address address, Acceptor acceptor) {
+    super(memory, layout, layout.lane(sender, receiver), sender);
+    handler = acceptor.accept(address, this);
   }
 
   /** Delivers the next frame, and returns whether there was one. */

@@ -9,6 +9,7 @@ import dev.cohort.mpi.transport.Link;
 /** The sending end of a lane. Short payloads travel in the lane, and long ones in bulk space. */
 final class LaneWriter extends Lane implements Link {
   private static final int SHORTEST_STREAM = 2048;
+  private static final int SHORTEST_PIECE = 1024;
   private static final int CLEAR_AHEAD = 24 * Layout.LINE;
 
   private final BulkSpace bulk;
@@ -52,6 +53,11 @@ final class LaneWriter extends Lane implements Link {
   @Override
   public int wholeBytes() {
     return longestInline;
+  }
+
+  @Override
+  public int shortestPiece() {
+    return SHORTEST_PIECE;
   }
 
   @Override

@@ -10,11 +10,16 @@ import dev.cohort.mpi.transport.Transport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
 
-/** One rank's view of its job's shared file. All ranks must open it before any of them connects. */
+/** One rank's view of a shared file. All its members must open it before any of them connects. */
 public final class SharedMemory implements Transport {
   private final Path path;
-  private final Address self;
+  private final List<Address> members;
+
+  /** This rank's place among the members, by which the file knows it. */
+  private final int self;
+
   private final Layout layout;
   private final Mapping memory;
   private final Doorbell doorbell;
@@ -23,16 +28,19 @@ public final class SharedMemory implements Transport {
   private final LaneReader[] readers;
   private int callers;
 
-  public SharedMemory(Path path, Address self, int ranks) {
+  /** Opens the file. The members include this rank, and come in the same order on all of them. */
+  public SharedMemory(Path path, Address rank, List<Address> members) {
     this.path = path;
-    this.self = self;
+    this.members = members;
+    self = members.indexOf(rank);
+    int ranks = members.size();
     layout = new Layout(ranks);
     try {
       memory = new Mapping(path, layout.fileBytes());
     } catch (IOException e) {
       throw noRoom(e);
     }
-    long desk = memory.origin() + layout.doorbell(self.rank());
+    long desk = memory.origin() + layout.doorbell(self);
     try {
       memory.reserve(desk, layout.deskBytes);
     } catch (IOException e) {
@@ -40,23 +48,28 @@ public final class SharedMemory implements Transport {
       throw noRoom(e);
     }
     doorbell = new Doorbell(memory, desk);
-    bulk = new BulkSpace(memory, layout, self.rank());
-    callerCount = memory.origin() + layout.callerCount(self.rank());
+    bulk = new BulkSpace(memory, layout, self);
+    callerCount = memory.origin() + layout.callerCount(self);
     readers = new LaneReader[ranks];
+  }
+
+  @Override
+  public boolean reaches(Address rank) {
+    return members.contains(rank);
   }
 
   @Override
   public Link connect(Address receiver) {
     long origin = memory.origin();
-    int to = receiver.rank();
+    int to = members.indexOf(receiver);
     try {
-      memory.reserve(origin + layout.lane(self.rank(), to), layout.laneBytes());
+      memory.reserve(origin + layout.lane(self, to), layout.laneBytes());
     } catch (IOException e) {
       throw noRoom(e);
     }
     int turn = memory.getAndAdd(origin + layout.callerCount(to), 1);
-    memory.getAndSet(origin + layout.caller(to, turn), self.rank() + 1);
-    return new LaneWriter(memory, layout, self.rank(), to, bulk);
+    memory.getAndSet(origin + layout.caller(to, turn), self + 1);
+    return new LaneWriter(memory, layout, self, to, bulk);
   }
 
   @Override
@@ -74,18 +87,18 @@ public final class SharedMemory implements Transport {
   /** Stops at a caller that has yet to sign. Its first frame will announce those behind it too. */
   private void admit(Acceptor acceptor) {
     while (callers < layout.ranks) {
-      int sender = memory.getVolatile(memory.origin() + layout.caller(self.rank(), callers)) - 1;
+      int sender = memory.getVolatile(memory.origin() + layout.caller(self, callers)) - 1;
       if (sender < 0) {
         return;
       }
-      var address = new Address(self.job(), sender);
-      readers[callers++] = new LaneReader(memory, layout, address, self.rank(), acceptor);
+      readers[callers++] =
+          new LaneReader(memory, layout, sender, self, members.get(sender), acceptor);
     }
   }
 
   @Override
   public boolean sharesMemory(Address rank) {
-    return rank.job().equals(self.job());
+    return reaches(rank);
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Queue;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,7 +37,8 @@ class SharedMemoryTest {
     final Queue<Frame> expected = new ArrayDeque<>();
 
     End(int rank, int ranks) {
-      memory = new SharedMemory(folder.resolve("memory"), new Address("job", rank), ranks);
+      var members = IntStream.range(0, ranks).mapToObj(each -> new Address("job", each)).toList();
+      memory = new SharedMemory(folder.resolve("memory"), members.get(rank), members);
       noise.wrap(MemorySegment.ofArray(NOISE), 0, NOISE.length);
     }
 

@@ -1,0 +1,101 @@
+package dev.cohort.mpi.transport.route;
+
+import dev.cohort.mpi.ErrorClass;
+import dev.cohort.mpi.MpiException;
+import dev.cohort.mpi.control.Control;
+import dev.cohort.mpi.transport.Address;
+import dev.cohort.mpi.transport.shm.SharedMemory;
+import dev.cohort.mpi.transport.tcp.Secret;
+import dev.cohort.mpi.transport.tcp.Settings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * A rank's part in setting up its job's transports. A job that is known to be on one host needs one
+ * barrier and no socket. Any other first tells its hosts and its secret, and then its cards.
+ */
+public final class Wiring {
+  private static final String SECRET_KEY = "secret";
+
+  private final Control control;
+  private final Consumer<MpiException> abort;
+  private final Settings settings = Settings.fromProperties();
+  private final boolean forcesTcp = forcesTcp(System.getProperty("cohort.transport", "auto"));
+
+  /** Reads the user's settings. The abort ends the job when one of its ranks is out of reach. */
+  public Wiring(Control control, Consumer<MpiException> abort) {
+    this.abort = abort;
+    this.control = control;
+  }
+
+  private static boolean forcesTcp(String transport) {
+    if (!transport.equals("auto") && !transport.equals("tcp")) {
+      throw new MpiException(
+          ErrorClass.ARG, "--transport " + transport + " is unknown: there are auto and tcp");
+    }
+    return transport.equals("tcp");
+  }
+
+  /** Returns the rank's transport, once all ranks of the job have theirs. */
+  public Router connect() {
+    try {
+      String pretended = System.getProperty("cohort.pretendHosts");
+      if (control.isOnOneHost() && (control.size() == 1 || (!forcesTcp && pretended == null))) {
+        return open(Hosts.one(control.size()), true);
+      }
+      Hosts real = exchange();
+      Hosts hosts =
+          forcesTcp ? Hosts.apart(real.size()) : pretended != null ? real.split(pretended) : real;
+      return open(hosts, real.isOne());
+    } catch (IOException e) {
+      throw new MpiException(ErrorClass.OTHER, "cannot join the job: " + e.getMessage(), e);
+    }
+  }
+
+  private Hosts exchange() throws IOException {
+    if (control.rank() == 0) {
+      control.put(SECRET_KEY, Secret.draw().reveal());
+    }
+    if (!control.isOnOneHost()) {
+      Hosts.publish(control);
+    }
+    control.barrier();
+    return control.isOnOneHost() ? Hosts.one(control.size()) : Hosts.published(control);
+  }
+
+  private Router open(Hosts hosts, boolean loopback) throws IOException {
+    int rank = control.rank();
+    Path file = control.sharedMemoryFile();
+    if (!hosts.isOne()) {
+      file = file.resolveSibling("memory-" + hosts.of(rank));
+    }
+    int[] neighbors = hosts.ranksWith(rank);
+    List<Address> members = new ArrayList<>();
+    for (int neighbor : neighbors) {
+      members.add(new Address(control.job(), neighbor));
+    }
+    var memory = new SharedMemory(file, new Address(control.job(), rank), members);
+    var router = new Router(control, hosts, settings, memory, abort);
+    try {
+      if (!hosts.isOne()) {
+        router.listenToJob(Secret.parse(control.get(SECRET_KEY)), loopback);
+      }
+      control.barrier();
+    } catch (IOException | RuntimeException e) {
+      router.close();
+      throw e;
+    }
+    if (hosts.of(rank) == rank) {
+      // All ranks have it mapped, and without a name it cannot outlive them. Windows refuses.
+      var _ = file.toFile().delete();
+      if (settings.verbose() && neighbors.length > 1) {
+        System.err.println("cohort: ranks " + Arrays.toString(neighbors) + " share memory");
+      }
+    }
+    return router;
+  }
+}

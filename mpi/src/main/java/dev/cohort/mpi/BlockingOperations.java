@@ -101,6 +101,13 @@ public abstract sealed class BlockingOperations extends Operations<@Nullable Voi
     return claim("receiveObject", source, tag).receiveObject(type);
   }
 
+  /** Starts a {@link #receiveObject}. The value of a cancelled request is null. */
+  public <T extends @Nullable Object> ValueRequest<T> receiveObjectAsync(
+      Class<? super T> type, int source, int tag) {
+    var receiving = new ObjectReceiving(comm(), source, tag);
+    return Request.launch(new ValueRequest<T>(receiving, () -> receiving.<T>decode(type)));
+  }
+
   final Workspace workspace() {
     return comm().owner.workspace();
   }

@@ -1,5 +1,6 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.data.ObjectCodec;
 import dev.cohort.mpi.data.Sizes;
 import dev.cohort.mpi.data.Storage;
 import dev.cohort.mpi.data.TypeMap;
@@ -13,6 +14,7 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a call sends or receives: the standard's buffer, count and datatype in one value. It is an
@@ -166,6 +168,52 @@ public final class Buf<A> {
     }
     Object base = Storage.of(MemorySegment.ofBuffer(buffer), order);
     return new Buf<>(base, 0, buffer.remaining(), datatype);
+  }
+
+  /**
+   * Returns a view for code that learns its types at run time. The datatype must fit the memory, as
+   * any fits a {@code byte[]} or a segment.
+   *
+   * @param memory a primitive array, or a segment in native byte order
+   * @param offset the origin of the first instance, in the array's elements or the segment's bytes
+   */
+  public static <A> Buf<A> over(Object memory, long offset, long count, Datatype<A> datatype) {
+    long origin = Storage.plainOrigin(memory, offset, count, datatype.map);
+    if (origin < 0) {
+      return whole(memory).view("Buf.over", offset, count, datatype);
+    }
+    return new Buf<>(memory, origin, count, datatype);
+  }
+
+  private static Buf<?> whole(@Nullable Object memory) {
+    return switch (memory) {
+      case MemorySegment segment -> of(segment);
+      case byte[] array -> of(array);
+      case boolean[] array -> of(array);
+      case char[] array -> of(array);
+      case short[] array -> of(array);
+      case int[] array -> of(array);
+      case long[] array -> of(array);
+      case float[] array -> of(array);
+      case double[] array -> of(array);
+      case null, default ->
+          throw DataChecks.failure(
+              ErrorClass.BUFFER,
+              "Buf.over",
+              (memory == null ? "null" : "a " + memory.getClass().getTypeName())
+                  + " is not a primitive array or a segment");
+    };
+  }
+
+  /**
+   * Returns an object as it is now, for any kind of send. {@link Comm#receiveObject} receives it.
+   */
+  public static Buf<?> ofObject(@Nullable Object object) {
+    try {
+      return ObjectMessages.message(object, ObjectCodec.encode(object));
+    } catch (MpiException e) {
+      throw DataChecks.in("Buf.ofObject", e);
+    }
   }
 
   /** Returns the number of instances of the datatype. */

@@ -122,6 +122,11 @@ public final class Datatype<A> {
     return new Datatype<>(name, map, new Construction(Combiner.PREDEFINED, List.of(place)));
   }
 
+  /** Returns {@link #OBJECT} for an array of so many objects. */
+  static Datatype<byte[]> objects(int length) {
+    return new Datatype<>("OBJECT", TypeMap.ofObjects(length), BYTE.construction);
+  }
+
   /** Returns the signed integer type of 1, 2, 4 or 8 bytes: {@code MPI_Type_match_size}. */
   public static Datatype<?> integerOfSize(long bytes) {
     return ofSize("integerOfSize", bytes, List.of(BYTE, SHORT, INT, LONG));

@@ -52,6 +52,33 @@ public final class Mpi {
     new RankThreads(Controls.forThreads(ranks)).run(program);
   }
 
+  /**
+   * Starts MPI for a program that cannot be one lambda, and returns the world: {@code MPI_Init}.
+   * Where MPI is running already, this returns the same world. Each call needs its {@link #finish}.
+   */
+  public static Comm init() {
+    Rank ofThread = RankThreads.current();
+    if (ofThread != null) {
+      return ofThread.world;
+    }
+    Class<?> caller =
+        StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).getCallerClass();
+    return ProcessRank.init(caller).world;
+  }
+
+  /**
+   * Answers an {@link #init}, and waits until all ranks have: {@code MPI_Finalize}. A process that
+   * exits without it ends the whole job.
+   */
+  public static void finish() {
+    Rank ofThread = RankThreads.current();
+    if (ofThread == null) {
+      ProcessRank.finish();
+    } else {
+      ofThread.bootstrap.barrier();
+    }
+  }
+
   /** Returns this library's name and version: {@code MPI_Get_library_version}. */
   public static String libraryVersion() {
     return "Cohort 0.1.0";

@@ -45,6 +45,13 @@ final class ObjectMessages {
     return new Buf<>(bytes, 0, bytes.length, Datatype.OBJECT);
   }
 
+  /** Returns the message that carries an object's bytes. */
+  static Buf<byte[]> message(@Nullable Object object, byte[] bytes) {
+    return object instanceof Object[] array
+        ? new Buf<>(bytes, 0, bytes.length, Datatype.objects(array.length))
+        : wrap(bytes);
+  }
+
   static byte[] encode(Comm comm, String call, @Nullable Object object) {
     try {
       return ObjectCodec.encode(object);

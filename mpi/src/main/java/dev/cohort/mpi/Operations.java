@@ -92,8 +92,9 @@ public abstract sealed class Operations<R extends @Nullable Object>
 
   /** Sends an object as it is now, for {@link Comm#receiveObject}. */
   public final R sendObject(@Nullable Object object, int destination, int tag) {
-    Buf<byte[]> data = ObjectMessages.wrap(ObjectMessages.encode(comm(), "sendObject", object));
-    return send("sendObject", Mode.STANDARD, data, destination, tag);
+    byte[] bytes = ObjectMessages.encode(comm(), "sendObject", object);
+    return send(
+        "sendObject", Mode.STANDARD, ObjectMessages.message(object, bytes), destination, tag);
   }
 
   /** Completes once all ranks have called it: {@code MPI_Barrier}. */

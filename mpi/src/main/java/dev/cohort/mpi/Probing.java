@@ -1,6 +1,5 @@
 package dev.cohort.mpi;
 
-import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.engine.Probe;
 
@@ -51,6 +50,6 @@ final class Probing extends Transfer {
 
   @Override
   Status status(Comm comm) {
-    return Status.of(comm.context, probe, probe.length(), TypeMap.ofElement(probe.element()));
+    return Status.probed(comm.context, probe);
   }
 }

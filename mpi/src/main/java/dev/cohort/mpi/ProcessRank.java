@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class ProcessRank {
   private static @Nullable Rank rank;
   private static int users;
+  private static int unfinishedInits;
   private static boolean endsAtExit;
 
   private ProcessRank() {}
@@ -27,6 +28,33 @@ final class ProcessRank {
       users++;
       return rank;
     }
+  }
+
+  static Rank init(Class<?> application) {
+    Rank entered = enter(application, true);
+    synchronized (ProcessRank.class) {
+      unfinishedInits++;
+    }
+    return entered;
+  }
+
+  static void finish() {
+    Rank running;
+    boolean last;
+    synchronized (ProcessRank.class) {
+      running = rank;
+      if (running == null || unfinishedInits == 0) {
+        throw DataChecks.failure(ErrorClass.OTHER, "finish", "there is no init to finish");
+      }
+      unfinishedInits--;
+      last = users == 1;
+    }
+    if (last) {
+      running.run(_ -> {}); // What follows any program.
+    } else {
+      running.bootstrap.barrier();
+    }
+    leave();
   }
 
   static synchronized void leave() {

@@ -16,7 +16,10 @@ public final class Status {
   private final int source;
   private final int tag;
   private final long bytes;
+
+  /** The size of what {@link #count()} counts, or for an array of objects, ~ its length. */
   private final long instanceBytes;
+
   private final boolean cancelled;
 
   Status(int source, int tag, long bytes, long instanceBytes, boolean cancelled) {
@@ -40,6 +43,13 @@ public final class Status {
 
   static Status of(Context context, Matchable match, long bytes, TypeMap type) {
     return new Status(source(context, match), tag(match), bytes, type.size(), false);
+  }
+
+  /** Describes a message by what it says of itself. */
+  static Status probed(Context context, Matchable match) {
+    long instanceBytes =
+        match.objects() < 0 ? TypeMap.ofElement(match.element()).size() : ~match.objects();
+    return new Status(source(context, match), tag(match), match.length(), instanceBytes, false);
   }
 
   static int source(Context context, Matchable match) {
@@ -76,10 +86,11 @@ public final class Status {
 
   /**
    * Returns {@link #count(Datatype)} for the receive buffer's datatype; after a probe, for the
-   * message's primitive type, or in bytes if it has several.
+   * message's primitive type, or in bytes if it has several. For an object that is an array of
+   * references, it is the array's length.
    */
   public long count() {
-    return count(instanceBytes);
+    return instanceBytes < 0 ? ~instanceBytes : count(instanceBytes);
   }
 
   /**

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> what it makes
  */
-public final class ValueRequest<T> extends Request {
+public final class ValueRequest<T extends @Nullable Object> extends Request {
   private final Supplier<T> maker;
   private @Nullable T value;
 

@@ -3,6 +3,7 @@ package dev.cohort.mpi.data;
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
 import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,22 @@ public final class Storage {
   public static Class<?> component(Object base) {
     Class<?> component = base.getClass().getComponentType();
     return component != null ? component : byte.class;
+  }
+
+  /**
+   * Returns where a range of an array starts, in bytes, if it lies inside and the type is simply
+   * the array's primitive. Otherwise returns -1.
+   */
+  public static long plainOrigin(Object array, long offset, long count, TypeMap type) {
+    Primitive primitive = Primitive.ofArray(array);
+    boolean plain =
+        primitive != null
+            && primitive == type.signature.primitive
+            && type.isPlain()
+            && type.size() == primitive.size;
+    return plain && (offset | count) >= 0 && count <= Array.getLength(array) - offset
+        ? offset * type.size()
+        : -1;
   }
 
   /** Returns whether two bases are the same array, or alike views of the same bytes. */

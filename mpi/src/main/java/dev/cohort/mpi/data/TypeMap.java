@@ -38,8 +38,11 @@ public final class TypeMap {
   private final @Nullable Markers markers;
   private final long size;
   private final long extent;
-  private final boolean plain;
+  private boolean plain;
   private int element;
+
+  /** For the bytes of an encoded array of objects, one more than its length; otherwise 0. */
+  private int objects;
 
   /** What an operator takes as one instance, if that is not the whole of this map. */
   private final @Nullable TypeMap operand;
@@ -224,6 +227,20 @@ public final class TypeMap {
     }
   }
 
+  /** Returns one byte of an encoded array of objects, whose message tells the array's length. */
+  public static TypeMap ofObjects(int length) {
+    TypeMap map = of(byte.class).markedAsObject();
+    map.objects = length < (-1 >>> ELEMENT_BITS) ? length + 1 : 0;
+    map.plain = false; // The shortcut would send the element code alone.
+    return map;
+  }
+
+  /** Returns the length of the array of objects in a message, or -1 if it tells none. */
+  public static int objectsIn(int signature) {
+    boolean isObject = (signature & ((1 << ELEMENT_BITS) - 1)) == OBJECT_ELEMENT;
+    return isObject ? (signature >>> ELEMENT_BITS) - 1 : -1;
+  }
+
   private TypeMap markedAsObject() {
     element = OBJECT_ELEMENT;
     return this;
@@ -235,7 +252,7 @@ public final class TypeMap {
    */
   public int signature(long bytes) {
     return signature.parts.isEmpty()
-        ? element
+        ? objects << ELEMENT_BITS | element
         : SequenceHash.of(signature, bytes) << ELEMENT_BITS | MIXED_ELEMENT;
   }
 

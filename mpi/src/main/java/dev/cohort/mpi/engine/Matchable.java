@@ -1,5 +1,6 @@
 package dev.cohort.mpi.engine;
 
+import dev.cohort.mpi.data.TypeMap;
 import org.jspecify.annotations.Nullable;
 
 /** An entry of a {@link MatchQueue}: a message, or a request for one, which may have wildcards. */
@@ -37,6 +38,11 @@ public abstract class Matchable extends Operation {
   /** Returns the message's {@code TypeMap.element()}, once there is a message. */
   public final int element() {
     return Signature.element(signature);
+  }
+
+  /** Returns the length of the array of objects that the message holds, or -1. */
+  public final int objects() {
+    return TypeMap.objectsIn(signature);
   }
 
   /** Records the message that this is, or has matched. */

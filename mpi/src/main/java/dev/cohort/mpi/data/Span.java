@@ -4,6 +4,7 @@ import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.os.AddressSpace;
 import dev.cohort.mpi.os.Os;
+import dev.cohort.mpi.os.RawSocket;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
 import java.util.Objects;
@@ -265,6 +266,26 @@ public final class Span {
     if (!flat || !Os.CURRENT.stream(storage(), origin + position, to, at, bytes)) {
       pack(position, bytes, to, at);
     }
+  }
+
+  /** Returns whether a socket can use the packed bytes where they lie. */
+  public boolean suitsSocket() {
+    // The JDK wraps no boolean[] in a segment.
+    return flat
+        && (storage instanceof MemorySegment
+            || (isPrimitiveArray(storage()) && !(storage instanceof boolean[])));
+  }
+
+  /** Sends what fits of a packed range, if this {@link #suitsSocket}. */
+  public int send(long position, int bytes, RawSocket socket, boolean more) {
+    check(position, bytes);
+    return socket.send(storage(), origin + position, bytes, more);
+  }
+
+  /** Receives what has come of a packed range, if this {@link #suitsSocket}. */
+  public int receive(long position, int bytes, RawSocket socket) {
+    check(position, bytes);
+    return socket.receive(storage(), origin + position, bytes);
   }
 
   /** Copies from a segment to a packed range. */

@@ -1,6 +1,7 @@
 package dev.cohort.mpi.engine;
 
 import dev.cohort.mpi.heap.Heap;
+import dev.cohort.mpi.os.RawSocket;
 import dev.cohort.mpi.transport.FrameHandler;
 import dev.cohort.mpi.transport.Source;
 import java.lang.foreign.MemorySegment;
@@ -48,6 +49,21 @@ final class Inbox implements FrameHandler {
     } else {
       onOther(kind, a, b, c, payload, at, bytes);
     }
+  }
+
+  @Override
+  public int pulledKind() {
+    return !accepted.isEmpty() && accepted.element().canPull() ? Frames.DATA : 0;
+  }
+
+  @Override
+  public int pull(RawSocket socket, int most) {
+    Receive receive = accepted.element();
+    int bytes = receive.pull(socket, most);
+    if (receive.completeIfWhole(engine)) {
+      accepted.remove();
+    }
+    return bytes;
   }
 
   private void onEager(

@@ -4,6 +4,7 @@ import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.data.TypeMap;
+import dev.cohort.mpi.os.RawSocket;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -165,8 +166,28 @@ public final class Receive extends Posted implements Incoming {
     try {
       into.unpack(position + offset, bytes, piece, at);
     } catch (IllegalStateException closed) {
-      refuse(ErrorClass.BUFFER, "the buffer's arena was closed while the receive was pending");
+      onArenaClosed();
     }
+  }
+
+  boolean canPull() {
+    return consumer == null && wanted == coming && into.suitsSocket();
+  }
+
+  /** Stores what a socket has of the next piece, and leaves it to the caller to complete this. */
+  int pull(RawSocket socket, int most) {
+    try {
+      int bytes = into.receive(position + taken, most, socket);
+      taken += Math.max(bytes, 0);
+      return bytes;
+    } catch (IllegalStateException closed) {
+      onArenaClosed();
+      return 0;
+    }
+  }
+
+  private void onArenaClosed() {
+    refuse(ErrorClass.BUFFER, "the buffer's arena was closed while the receive was pending");
   }
 
   private void refuse(ErrorClass errorClass, String why) {
@@ -177,6 +198,11 @@ public final class Receive extends Posted implements Incoming {
   @Override
   public boolean take(MemorySegment piece, long at, int bytes, Engine engine) {
     absorb(piece, at, bytes);
+    return completeIfWhole(engine);
+  }
+
+  /** Completes this if its last piece has come, and returns whether it has. */
+  boolean completeIfWhole(Engine engine) {
     if (taken < coming) {
       return false;
     }

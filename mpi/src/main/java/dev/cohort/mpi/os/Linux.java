@@ -2,11 +2,14 @@ package dev.cohort.mpi.os;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Calls Linux's libc. Linking a call takes tens of milliseconds, so each waits for its first use.
@@ -63,6 +66,11 @@ final class Linux implements Os {
     }
     Memcpy.copy(from, fromAt, to.address() + toAt, bytes);
     return true;
+  }
+
+  @Override
+  public @Nullable RawSocket rawSocket(SocketChannel channel) throws IOException {
+    return RawSocket.of(channel);
   }
 
   /** Every failure (a changed word, a timeout, a signal) means "look again" to the callers. */

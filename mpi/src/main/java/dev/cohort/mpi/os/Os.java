@@ -1,6 +1,9 @@
 package dev.cohort.mpi.os;
 
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
 
 /** What the JDK lacks: sleeping on a word that another process can change, and the fastest copy. */
 public interface Os {
@@ -27,4 +30,7 @@ public interface Os {
    * has read last. Returns false, having done nothing, if it knows no better way than the JDK's.
    */
   boolean stream(Object from, long fromAt, MemorySegment to, long toAt, long bytes);
+
+  /** Returns a connected channel's socket, or null if only the channel can use it. */
+  @Nullable RawSocket rawSocket(SocketChannel channel) throws IOException;
 }

@@ -1,7 +1,9 @@
 package dev.cohort.mpi.os;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.SocketChannel;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Uses the JDK alone. Nothing can wake a sleeper, so it looks at its word, ever more rarely. */
 final class Portable implements Os {
@@ -37,5 +39,10 @@ final class Portable implements Os {
   @Override
   public boolean stream(Object from, long fromAt, MemorySegment to, long toAt, long bytes) {
     return false;
+  }
+
+  @Override
+  public @Nullable RawSocket rawSocket(SocketChannel channel) {
+    return null;
   }
 }

@@ -15,9 +15,6 @@ public interface Transport extends AutoCloseable {
     default void onLost(Address rank, MpiException cause) {}
   }
 
-  /** Returns whether {@link #connect} takes a rank. */
-  boolean reaches(Address rank);
-
   /** Opens the link to a rank. It is called once for each, on first use. */
   Link connect(Address receiver);
 

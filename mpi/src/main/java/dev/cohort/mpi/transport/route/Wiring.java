@@ -4,9 +4,12 @@ import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.control.Control;
 import dev.cohort.mpi.transport.Address;
+import dev.cohort.mpi.transport.Doorbell;
 import dev.cohort.mpi.transport.shm.SharedMemory;
+import dev.cohort.mpi.transport.tcp.Card;
 import dev.cohort.mpi.transport.tcp.Secret;
 import dev.cohort.mpi.transport.tcp.Settings;
+import dev.cohort.mpi.transport.tcp.Tcp;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -78,14 +81,18 @@ public final class Wiring {
     for (int neighbor : neighbors) {
       members.add(new Address(control.job(), neighbor));
     }
-    var memory = new SharedMemory(file, new Address(control.job(), rank), members);
-    var router = new Router(control, hosts, settings, memory, abort);
+    var self = new Address(control.job(), rank);
+    var memory = new SharedMemory(file, self, members);
+    Tcp tcp = null;
     try {
       if (!hosts.isOne()) {
-        router.listenToJob(Secret.parse(control.get(SECRET_KEY)), loopback);
+        tcp = newTcp(self, memory.doorbell());
+        control.put(cardKey(self), tcp.listen(loopback).text());
       }
       control.barrier();
     } catch (IOException | RuntimeException e) {
+      var router = new Router(hosts, settings, memory, tcp);
+      router.abandon();
       router.close();
       throw e;
     }
@@ -96,6 +103,21 @@ public final class Wiring {
         System.err.println("cohort: ranks " + Arrays.toString(neighbors) + " share memory");
       }
     }
-    return router;
+    return new Router(hosts, settings, memory, tcp);
+  }
+
+  private Tcp newTcp(Address self, Doorbell doorbell) throws IOException {
+    return new Tcp(
+        self,
+        control.size(),
+        settings,
+        Secret.parse(control.get(SECRET_KEY)),
+        doorbell,
+        peer -> Card.parse(control.get(cardKey(peer))),
+        new LateAbort(abort));
+  }
+
+  private static String cardKey(Address rank) {
+    return "card-" + rank.rank();
   }
 }

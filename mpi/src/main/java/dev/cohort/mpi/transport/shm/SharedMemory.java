@@ -54,11 +54,6 @@ public final class SharedMemory implements Transport {
   }
 
   @Override
-  public boolean reaches(Address rank) {
-    return members.contains(rank);
-  }
-
-  @Override
   public Link connect(Address receiver) {
     long origin = memory.origin();
     int to = members.indexOf(receiver);
@@ -98,7 +93,7 @@ public final class SharedMemory implements Transport {
 
   @Override
   public boolean sharesMemory(Address rank) {
-    return reaches(rank);
+    return members.contains(rank);
   }
 
   @Override

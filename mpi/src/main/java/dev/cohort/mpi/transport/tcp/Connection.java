@@ -33,7 +33,7 @@ final class Connection {
   private @Nullable String failure;
   private boolean closed;
 
-  private @Nullable SocketChannel channel;
+  private @Nullable Wire wire;
   private FrameHandler handler = DEAF;
   private boolean leaving;
 
@@ -77,32 +77,33 @@ final class Connection {
 
   /** Returns the socket that was offered, unless it is in use or closed. */
   synchronized @Nullable SocketChannel unopened() {
-    return channel == null && !closed ? offered : null;
+    return wire == null && !closed ? offered : null;
   }
 
   void open(SocketChannel socket, FrameHandler handler) {
-    channel = socket;
+    wire = new Wire(socket);
     this.handler = handler;
-    writer.open(socket);
+    writer.open(wire);
   }
 
   void register(Selector selector) throws IOException {
-    Objects.requireNonNull(channel).register(selector, SelectionKey.OP_READ, this);
+    Objects.requireNonNull(wire).channel.register(selector, SelectionKey.OP_READ, this);
   }
 
   /** Reads what has come, and returns whether there was anything. */
   boolean fill() throws IOException {
-    return channel != null && reader.fill(channel);
+    return wire != null && reader.fill(wire, handler);
   }
 
   /** Delivers a whole frame. Returns false if it was the peer's goodbye. */
   boolean deliver() {
-    return reader.deliver(leaving ? DEAF : handler);
+    return reader.deliver(handler);
   }
 
   /** Begins to end in good order: the peer hangs up once it has read all that was sent. */
   void leave() {
     leaving = true;
+    handler = DEAF;
     writer.sayGoodbye();
   }
 
@@ -111,7 +112,7 @@ final class Connection {
   }
 
   boolean isOpen() {
-    return channel != null;
+    return wire != null;
   }
 
   /** Closes the sockets, and returns whether this was the first call. */
@@ -120,7 +121,7 @@ final class Connection {
       return false;
     }
     closed = true;
-    channel = null;
+    wire = null;
     writer.discard();
     if (offered != null) {
       Sockets.hangUp(offered);

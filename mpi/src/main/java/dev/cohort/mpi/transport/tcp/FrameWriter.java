@@ -1,9 +1,9 @@
 package dev.cohort.mpi.transport.tcp;
 
 import dev.cohort.mpi.data.Span;
+import dev.cohort.mpi.os.RawSocket;
 import dev.cohort.mpi.transport.Link;
 import java.io.IOException;
-import java.nio.channels.WritableByteChannel;
 import org.jspecify.annotations.Nullable;
 
 /** Puts frames into a socket. It takes none until there is one, so none is lost unnoticed. */
@@ -16,7 +16,7 @@ final class FrameWriter extends Stream implements Link {
 
   private final int longestPayload;
   private final Runnable onStall;
-  private @Nullable WritableByteChannel channel;
+  private @Nullable Wire wire;
   private boolean ended;
   private int unflushed;
 
@@ -28,8 +28,8 @@ final class FrameWriter extends Stream implements Link {
     this.onStall = onStall;
   }
 
-  void open(WritableByteChannel channel) {
-    this.channel = channel;
+  void open(Wire wire) {
+    this.wire = wire;
   }
 
   @Override
@@ -41,23 +41,33 @@ final class FrameWriter extends Stream implements Link {
     if (end - start >= BATCH_BYTES) {
       drain();
     }
-    if (channel == null || end - start >= BATCH_BYTES) {
+    if (wire == null || end - start >= BATCH_BYTES) {
       return FULL;
     }
     putHeader(Frame.mark(kind, taken), a, b, c);
-    if (taken > 0) {
-      payload.pack(position, taken, memory, (long) end + Frame.PAYLOAD);
+    int gone = 0;
+    if (taken >= Wire.SHORTEST_UNCOPIED
+        && payload.suitsSocket()
+        && wire.raw() instanceof RawSocket socket) {
+      advance(socket.send(memory, start, end - start, true));
+      gone = start < end ? 0 : payload.send(position, taken, socket, taken < bytes);
     }
-    end += Frame.length(taken);
+    int rest = Frame.length(taken) - Frame.PAYLOAD - gone;
+    makeRoom(end - start + rest);
+    if (gone < taken) {
+      payload.pack(position + gone, taken - gone, memory, end);
+    }
+    end += rest;
     return taken;
   }
 
   private void putHeader(int mark, int a, long b, long c) {
-    makeRoom(end - start + Frame.length(Frame.bytes(mark)));
+    makeRoom(end - start + Frame.PAYLOAD);
     memory.set(Frame.INT, end, mark);
     memory.set(Frame.INT, end + Frame.A, a);
     memory.set(Frame.LONG, end + Frame.B, b);
     memory.set(Frame.LONG, end + Frame.C, c);
+    end += Frame.PAYLOAD;
   }
 
   /** Sends the last frame. Later ones are dropped. */
@@ -65,7 +75,6 @@ final class FrameWriter extends Stream implements Link {
     if (!ended) {
       ended = true;
       putHeader(Frame.mark(Frame.GOODBYE, 0), 0, 0, 0);
-      end += Frame.length(0);
       drain();
     }
   }
@@ -79,12 +88,12 @@ final class FrameWriter extends Stream implements Link {
 
   /** Writes as much as the socket takes, and returns whether it took any. */
   boolean drain() {
-    if (channel == null || start == end) {
+    if (wire == null || start == end) {
       return false;
     }
     int count;
     try {
-      count = channel.write(buffer.limit(end).position(start));
+      count = wire.channel.write(buffer.limit(end).position(start));
     } catch (IOException e) {
       // The reader tells why, after the frames that came before.
       discard();

@@ -112,11 +112,6 @@ public final class Tcp implements Transport {
   }
 
   @Override
-  public boolean reaches(Address rank) {
-    return !rank.equals(self);
-  }
-
-  @Override
   public Link connect(Address receiver) {
     Connection connection = connectionWith(receiver);
     if (!connection.isClaimed()) {
@@ -263,23 +258,6 @@ public final class Tcp implements Transport {
 
   private boolean isOwn(Connection connection) {
     return connection.peer.job().equals(self.job());
-  }
-
-  /** Lets go of another job's ranks. Their sockets close once they have read what was sent. */
-  public void forget(String job) {
-    for (Connection connection : connections.values()) {
-      if (connection.peer.job().equals(job)) {
-        connections.remove(connection.peer);
-        leave(connection);
-      }
-    }
-  }
-
-  private void leave(Connection connection) {
-    connection.leave();
-    if (!connection.isOpen()) {
-      drop(connection);
-    }
   }
 
   @Override

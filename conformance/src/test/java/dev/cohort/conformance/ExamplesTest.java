@@ -53,6 +53,12 @@ class ExamplesTest {
   }
 
   @Test
+  void theHashTableCountsEveryRanksKeys() throws InterruptedException {
+    assertThat(run(3, "HashTable"))
+        .containsExactly("key 7 has " + 3 * 7 + ", and all keys have " + 3 * (500 * 501 / 2));
+  }
+
+  @Test
   void heatIsTheSameOnAnyGrid() throws InterruptedException {
     double alone = meanTemperature(1);
     // The plate warms towards a quarter of its one hot edge's 100 degrees.

@@ -41,6 +41,8 @@ public class InterceptorTest {
   private static final Set<String> LOCAL =
       Set.of(
           "rank",
+          "heap",
+          "barrierGroup",
           "size",
           "group",
           "self",

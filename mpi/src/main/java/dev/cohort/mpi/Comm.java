@@ -1,6 +1,7 @@
 package dev.cohort.mpi;
 
 import dev.cohort.mpi.collective.Agenda;
+import dev.cohort.mpi.collective.Meetings;
 import dev.cohort.mpi.engine.Context;
 import dev.cohort.mpi.engine.Engine;
 import dev.cohort.mpi.engine.Members;
@@ -39,6 +40,7 @@ public sealed class Comm extends Shorthands implements AutoCloseable
   private volatile String name = "";
   private volatile Map<String, String> info = Map.of();
   private @Nullable Comm bothGroups;
+  private @Nullable Meetings meetings;
   private boolean freed;
 
   /** Makes a communicator that inherits its parent's error handler and object filter. */
@@ -77,6 +79,11 @@ public sealed class Comm extends Shorthands implements AutoCloseable
   /** Returns this rank's shared heap. Its errors go to this communicator's handler. */
   public final SharedHeap heap() {
     return new SharedHeap(this);
+  }
+
+  /** Returns a barrier for some distinct ranks, in any order. No other rank need call this. */
+  public final BarrierGroup barrierGroup(int... ranks) {
+    return new BarrierGroup(this, ranks);
   }
 
   /** Returns a view whose calls start their operation and return at once: {@code MPI_I...}. */
@@ -393,6 +400,9 @@ public sealed class Comm extends Shorthands implements AutoCloseable
         freed = true;
         shortcut.close();
         recipes.clear();
+        if (meetings != null) {
+          meetings.close();
+        }
         owner.contextIds.free(context.id());
       }
     }
@@ -440,6 +450,14 @@ public sealed class Comm extends Shorthands implements AutoCloseable
       bothGroups = hidden(Creation.bothGroups(this));
     }
     return bothGroups;
+  }
+
+  final synchronized Meetings meetings() {
+    if (meetings == null) {
+      Context lane = context.in(Context.Lane.BARRIER_GROUPS);
+      meetings = new Meetings(engine, owner.heap, lane, SharedHeap.everyone(owner));
+    }
+    return meetings;
   }
 
   private @Nullable Comm child(@Nullable Context other) {

@@ -8,6 +8,7 @@ import dev.cohort.mpi.Datatype.Order;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -20,10 +21,13 @@ final class DatatypeDecoder {
   private static final int SHOWN_LENGTH = 200;
 
   private final ByteBuffer in;
-  private final List<Class<?>> records;
+
+  /** Gives the classes among which to look for a record of some name. */
+  private final Function<String, List<Class<?>>> records;
+
   private final List<Datatype<?>> types = new ArrayList<>();
 
-  private DatatypeDecoder(byte[] bytes, List<Class<?>> records) {
+  private DatatypeDecoder(byte[] bytes, Function<String, List<Class<?>>> records) {
     this.in = ByteBuffer.wrap(bytes);
     this.records = records;
   }
@@ -37,7 +41,7 @@ final class DatatypeDecoder {
     }
     List<Class<?>> records = new ArrayList<>(List.of(otherRecords));
     if (component.isRecord()) records.add(component);
-    DatatypeDecoder decoder = new DatatypeDecoder(bytes, records);
+    DatatypeDecoder decoder = new DatatypeDecoder(bytes, _ -> records);
     Datatype<?> type;
     try {
       type = decoder.whole();
@@ -51,6 +55,19 @@ final class DatatypeDecoder {
           ErrorClass.TYPE, "decode", data + " does not fit a " + arrayType.getTypeName());
     }
     return type;
+  }
+
+  /** Decodes a datatype of any of a loader's records. */
+  static Datatype<?> decode(byte[] bytes, ClassLoader loader) {
+    return new DatatypeDecoder(bytes, name -> List.of(load(name, loader))).whole();
+  }
+
+  private static Class<?> load(String name, ClassLoader loader) {
+    try {
+      return Class.forName(name, false, loader);
+    } catch (ClassNotFoundException e) {
+      throw bad("there is no class " + shown(name));
+    }
   }
 
   private Datatype<?> whole() {
@@ -89,7 +106,7 @@ final class DatatypeDecoder {
   }
 
   private Datatype<?> record(String name, String components) {
-    for (Class<?> given : records) {
+    for (Class<?> given : records.apply(name)) {
       if (!given.isRecord() || !given.getName().equals(name)) continue;
       Datatype<?> type = Datatype.of(given.asSubclass(Record.class));
       String own = DatatypeEncoder.components(given);

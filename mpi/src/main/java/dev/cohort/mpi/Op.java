@@ -8,6 +8,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An associative operator for reductions: {@code MPI_Op}. A user's operator gets its operands in
@@ -56,6 +57,12 @@ public abstract sealed class Op<A> {
 
   /** Like {@link #MINLOC}, for the greatest value: {@code MPI_MAXLOC}. */
   public static final Predefined MAXLOC = new Predefined(Operator.MAXLOC);
+
+  /** Stores the origin's data, in a {@link Window} only: {@code MPI_REPLACE}. */
+  public static final Predefined REPLACE = new Predefined("REPLACE", null);
+
+  /** Leaves the target's data as it is, in a {@link Window} only: {@code MPI_NO_OP}. */
+  public static final Predefined NO_OP = new Predefined("NO_OP", null);
 
   /**
    * A function on whole instances of a datatype: {@code MPI_User_function}.
@@ -173,9 +180,15 @@ public abstract sealed class Op<A> {
 
   /** One of the standard's operators, which apply to several types of data. */
   public static final class Predefined extends Op<Object> {
-    private final Operator operator;
+    private final String name;
+    private final @Nullable Operator operator;
 
     private Predefined(Operator operator) {
+      this(operator.name(), operator);
+    }
+
+    private Predefined(String name, @Nullable Operator operator) {
+      this.name = name;
       this.operator = operator;
     }
 
@@ -191,12 +204,15 @@ public abstract sealed class Op<A> {
 
     @Override
     Reducer reducer(TypeMap type) {
+      if (operator == null) {
+        throw new MpiException(ErrorClass.OP, "operator " + name + " is only for windows");
+      }
       return operator.reducer(type);
     }
 
     @Override
     public String toString() {
-      return operator.name();
+      return name;
     }
   }
 

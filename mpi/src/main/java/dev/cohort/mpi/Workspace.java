@@ -1,5 +1,7 @@
 package dev.cohort.mpi;
 
+import org.jspecify.annotations.Nullable;
+
 /** What one thread's calls use again and again, so that blocking ones allocate nothing. */
 final class Workspace {
   private static final int MOST_SPARE = 256;
@@ -21,6 +23,15 @@ final class Workspace {
   private final int[] anInt = new int[1];
   private final long[] aLong = new long[1];
   private final double[] aDouble = new double[1];
+
+  private @Nullable Accessing accessing;
+
+  Accessing accessing() {
+    if (accessing == null) {
+      accessing = new Accessing();
+    }
+    return accessing;
+  }
 
   Sending spareSending() {
     Sending spare = spareSendings.take();

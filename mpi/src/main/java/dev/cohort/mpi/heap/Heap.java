@@ -11,6 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -181,7 +182,7 @@ public final class Heap implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    for (Block block : holdings.keySet()) {
+    for (Block block : List.copyOf(holdings.keySet())) {
       Holding holding = holdings.remove(block);
       block.forget();
       if (holding != null) {

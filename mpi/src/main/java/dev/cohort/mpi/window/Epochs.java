@@ -1,0 +1,149 @@
+package dev.cohort.mpi.window;
+
+import dev.cohort.mpi.ErrorClass;
+import dev.cohort.mpi.MpiException;
+import java.util.Arrays;
+
+/**
+ * Which targets a rank may access now, and which synchronisations it may make. A call that throws
+ * changes nothing. Accesses read this with no lock, since the user orders them after their epoch's
+ * start.
+ */
+public final class Epochs {
+  enum Kind {
+    NONE("no epoch"),
+    LOCK("a lock"),
+    LOCK_ALL("lockAll"),
+    START("start");
+
+    private final String name;
+
+    Kind(String name) {
+      this.name = name;
+    }
+  }
+
+  private final boolean[] open;
+  private Kind kind = Kind.NONE;
+  private int locks;
+  private boolean posted;
+
+  /** A fence opens an epoch only if an access follows it. */
+  private boolean fenced;
+
+  private boolean usedSinceFence;
+
+  Epochs(int ranks) {
+    open = new boolean[ranks];
+  }
+
+  /** Notes an access to a rank that an epoch covers. */
+  public void onAccess() {
+    if (fenced) {
+      usedSinceFence = true;
+    }
+  }
+
+  public boolean covers(int rank) {
+    return open[rank] || fenced;
+  }
+
+  public void requireCovers(int rank) {
+    if (!covers(rank)) {
+      throw refusal("no epoch is open for rank " + rank + ": call fence, start or lock first");
+    }
+  }
+
+  void requireAny() {
+    if (kind == Kind.NONE && !fenced) {
+      throw refusal("no epoch is open: call fence, start or lock first");
+    }
+  }
+
+  synchronized void fence(boolean opens) {
+    requireKind(Kind.NONE);
+    requireNotPosted();
+    fenced = opens;
+    usedSinceFence = false;
+  }
+
+  synchronized void lock(int rank) {
+    if (kind != Kind.LOCK) {
+      begin(Kind.LOCK);
+    } else if (open[rank]) {
+      throw refusal("rank " + rank + " is locked already");
+    }
+    open[rank] = true;
+    locks++;
+  }
+
+  synchronized void unlock(int rank) {
+    if (kind != Kind.LOCK || !open[rank]) {
+      throw refusal("rank " + rank + " has not been locked by itself");
+    }
+    open[rank] = false;
+    if (--locks == 0) {
+      kind = Kind.NONE;
+    }
+  }
+
+  synchronized void begin(Kind next, int[] ranks) {
+    begin(next);
+    for (int rank : ranks) {
+      open[rank] = true;
+    }
+  }
+
+  synchronized void end(Kind current) {
+    if (kind != current) {
+      throw refusal(current.name + " has not been called");
+    }
+    kind = Kind.NONE;
+    Arrays.fill(open, false);
+  }
+
+  synchronized void post() {
+    requireNotPosted();
+    leaveFence();
+    posted = true;
+  }
+
+  synchronized void unpost() {
+    posted = false;
+  }
+
+  synchronized void requireAllEnded() {
+    requireKind(Kind.NONE);
+    requireNotPosted();
+    leaveFence();
+  }
+
+  private void begin(Kind next) {
+    requireKind(Kind.NONE);
+    leaveFence();
+    kind = next;
+  }
+
+  private void leaveFence() {
+    if (usedSinceFence) {
+      throw refusal("accesses since the last fence need another fence first");
+    }
+    fenced = false;
+  }
+
+  private void requireKind(Kind wanted) {
+    if (kind != wanted) {
+      throw refusal("the epoch of " + kind.name + " is still open");
+    }
+  }
+
+  private void requireNotPosted() {
+    if (posted) {
+      throw refusal("the epoch of post is still open");
+    }
+  }
+
+  static MpiException refusal(String why) {
+    return new MpiException(ErrorClass.RMA_SYNC, why);
+  }
+}

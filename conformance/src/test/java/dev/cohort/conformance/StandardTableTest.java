@@ -30,7 +30,7 @@ class StandardTableTest {
 
   private static final Pattern TYPE =
       Pattern.compile(
-          "MPI_(Comm|Datatype|Errhandler|Group|Info|Message|Op|Request|Session|Status|Win|\\w+_function)");
+          "MPI_(Comm|Datatype|Errhandler|File|Group|Info|Message|Op|Request|Session|Status|Win|\\w+_function)");
 
   private static final List<String> PACKAGES =
       List.of(

@@ -84,6 +84,11 @@ final class Interception {
     }
   }
 
+  /** Runs a part of a call on a thread of the library's. */
+  static void unseen(Runnable part) {
+    ScopedValue.where(INSIDE, true).run(part);
+  }
+
   boolean isInside() {
     return INSIDE.isBound();
   }

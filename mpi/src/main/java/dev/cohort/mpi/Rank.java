@@ -26,6 +26,7 @@ final class Rank {
   final Engine engine;
   final Heap heap;
   final ContextIds contextIds = new ContextIds();
+  final OpenFiles files = new OpenFiles();
   final Aborter aborter;
 
   /** The engine's index of this rank itself. */
@@ -123,15 +124,20 @@ final class Rank {
       bootstrap.collective("finalize", Collective.BARRIER).runBlocking();
       return true;
     } catch (Throwable failure) {
+      files.releaseAll();
       aborter.abort(1, failure);
       return false;
     }
   }
 
-  /** Runs the delete callbacks while MPI still works: those of self first, as the standard asks. */
+  /**
+   * Runs the delete callbacks while MPI still works: those of self first, as the standard asks.
+   * Then closes the open files, to which the callbacks may have written.
+   */
   void deleteAttributes() {
     self.attributes().clear();
     world.attributes().clear();
+    files.closeAll();
   }
 
   /** Ends in good order. */

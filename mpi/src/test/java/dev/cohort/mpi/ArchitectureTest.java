@@ -29,6 +29,7 @@ class ArchitectureTest {
           "plan",
           "collective",
           "window",
+          "io",
           "");
 
   private static final JavaClasses CLASSES =

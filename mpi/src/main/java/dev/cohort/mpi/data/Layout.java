@@ -233,7 +233,7 @@ abstract sealed class Layout {
     final Layout[] parts;
 
     /** The packed position of each part. */
-    private final long[] starts;
+    final long[] starts;
 
     private static Sequence of(Layout[] parts) {
       Layout[] ascending = parts;
@@ -322,7 +322,7 @@ abstract sealed class Layout {
       }
     }
 
-    private int partAt(long position) {
+    int partAt(long position) {
       int found = position == 0 ? 0 : Arrays.binarySearch(starts, position);
       return found >= 0 ? found : -found - 2;
     }

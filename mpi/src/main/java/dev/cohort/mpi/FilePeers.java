@@ -1,0 +1,127 @@
+package dev.cohort.mpi;
+
+import dev.cohort.mpi.io.Peers;
+import java.util.Arrays;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ranks of a file, on a communicator of their own. It makes only collective calls, which an
+ * interrupt does not withdraw.
+ */
+final class FilePeers implements Peers {
+  private static final int CALL = VALUES;
+  private static final int FAILED = VALUES + 1;
+  private static final int FIELDS = VALUES + 2;
+
+  /** A failure of which all ranks know. */
+  private static final class Agreed extends MpiException {
+    private static final long serialVersionUID = 1L;
+
+    Agreed(ErrorCode code, String message, @Nullable Throwable cause) {
+      super(code, message, cause);
+    }
+  }
+
+  final Comm comm;
+  private String call = "";
+
+  FilePeers(Comm comm) {
+    this.comm = comm;
+  }
+
+  /**
+   * Runs a collective call. If the body throws on any rank, this throws on all. So that no rank
+   * waits for one that has thrown, the body must follow whatever can fail with a {@link #meet}
+   * before any other exchange.
+   */
+  long together(String call, LongSupplier body) {
+    this.call = call;
+    long result = 0;
+    MpiException failure = null;
+    try {
+      result = body.getAsLong();
+    } catch (Agreed e) {
+      throw e;
+    } catch (RuntimeException e) {
+      failure = MpiException.of(e);
+    }
+    meet(failure);
+    return result;
+  }
+
+  /** Meets, and throws unless all ranks have one value. */
+  void requireSame(String what, long value) {
+    for (long[] rank : meet(value)) {
+      if (rank[0] != value) throw notSame("the ranks disagree about " + what);
+    }
+  }
+
+  @Override
+  public long[][] meet(long... values) {
+    return meet(null, values);
+  }
+
+  private long[][] meet(@Nullable MpiException failure, long... values) {
+    long[] mine = Arrays.copyOf(values, FIELDS);
+    mine[CALL] = call.hashCode();
+    mine[FAILED] = failure == null ? 0 : failure.errorClass().code().number();
+    long[] all = new long[FIELDS * size()];
+    comm.allGather(Buf.of(mine), Buf.of(all));
+    long[][] ranks = new long[size()][];
+    for (int rank = 0; rank < ranks.length; rank++) {
+      ranks[rank] = Arrays.copyOfRange(all, rank * FIELDS, (rank + 1) * FIELDS);
+      if (ranks[rank][FAILED] != 0) throw spread(failure, rank, (int) ranks[rank][FAILED]);
+    }
+    for (long[] rank : ranks) {
+      if (rank[CALL] != mine[CALL]) throw notSame("the ranks are in different calls");
+    }
+    return ranks;
+  }
+
+  /** Returns this rank's own failure, or else that of the first rank that has one. */
+  private Agreed spread(@Nullable MpiException own, int first, int errorClass) {
+    String text = own == null ? "" : String.valueOf(own.getMessage());
+    String told = comm.broadcastObject(text, String.class, first);
+    return own != null
+        ? new Agreed(own.errorCode(), text, own.getCause())
+        : new Agreed(ErrorClass.standard(errorClass).code(), told + ", on rank " + first, null);
+  }
+
+  private static Agreed notSame(String why) {
+    return new Agreed(ErrorClass.NOT_SAME.code(), why, null);
+  }
+
+  @Override
+  public int rank() {
+    return comm.rank();
+  }
+
+  @Override
+  public int size() {
+    return comm.size();
+  }
+
+  @Override
+  public void least(long[] values) {
+    comm.allReduce(Buf.of(values), Op.MIN);
+  }
+
+  @Override
+  public long[] allToAll(long[] values) {
+    long[] received = new long[values.length];
+    comm.allToAll(Buf.of(values), Buf.of(received));
+    return received;
+  }
+
+  @Override
+  public void exchange(Parts out, Parts in) {
+    comm.allToAllv(blocks(out), blocks(in));
+  }
+
+  private Blocks<byte[]> blocks(Parts parts) {
+    long[] sizes = parts.sizes().clone();
+    sizes[rank()] = 0;
+    return Blocks.of(Buf.of(parts.memory()), sizes, parts.starts());
+  }
+}

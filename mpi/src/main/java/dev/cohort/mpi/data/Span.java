@@ -277,9 +277,9 @@ public final class Span {
   }
 
   /** Sends what fits of a packed range, if this {@link #suitsSocket}. */
-  public int send(long position, int bytes, RawSocket socket, boolean more) {
+  public int send(long position, int bytes, RawSocket socket) {
     check(position, bytes);
-    return socket.send(storage(), origin + position, bytes, more);
+    return socket.send(storage(), origin + position, bytes, false);
   }
 
   /** Receives what has come of a packed range, if this {@link #suitsSocket}. */

@@ -1,5 +1,7 @@
 package dev.cohort.mpi.engine;
 
+import dev.cohort.mpi.transport.Link;
+
 /**
  * The protocol between two engines. A short message goes at once, if the sender has credit for it.
  * Any other sends only its envelope, and the payload follows when a receive has matched it.
@@ -23,7 +25,7 @@ final class Frames {
   static final int MORE = 2;
   static final int OFFER = 3;
   static final int ACCEPT = 4;
-  static final int DATA = 5;
+  static final int DATA = Link.STREAM;
   static final int RETRACT = 6;
   static final int RETRACTED = 7;
   static final int CREDIT = 8;

@@ -52,8 +52,8 @@ final class Inbox implements FrameHandler {
   }
 
   @Override
-  public int pulledKind() {
-    return !accepted.isEmpty() && accepted.element().canPull() ? Frames.DATA : 0;
+  public boolean canPull() {
+    return !accepted.isEmpty() && accepted.element().canPull();
   }
 
   @Override

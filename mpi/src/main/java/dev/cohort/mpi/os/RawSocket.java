@@ -3,6 +3,7 @@ package dev.cohort.mpi.os;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.File;
 import java.io.IOException;
@@ -28,9 +29,14 @@ public final class RawSocket {
   /** What {@link #receive} returns when nothing more will come. The channel tells why. */
   public static final int ENDED = -1;
 
+  /** Bounds the time for which a call holds up the collector. */
+  private static final long MOST_BYTES = 1 << 20;
+
   private static final int MSG_DONTWAIT = 0x40;
   private static final int MSG_NOSIGNAL = 0x4000;
   private static final int MSG_MORE = 0x8000;
+  private static final int IPPROTO_TCP = 6;
+  private static final int TCP_CONGESTION = 13;
   private static final int AF_INET = 2;
   private static final int AF_INET6 = 10;
 
@@ -59,6 +65,21 @@ public final class RawSocket {
   }
 
   /**
+   * Picks the plainest congestion control, for a socket that crosses no network. The system's
+   * choice may spread packets out in time, which there only costs speed. A refusal does no harm.
+   */
+  public void stopPacing() {
+    var name = MemorySegment.ofArray("reno".getBytes(US_ASCII));
+    var type = FunctionDescriptor.ofVoid(JAVA_INT, JAVA_INT, JAVA_INT, ADDRESS, JAVA_INT);
+    try {
+      Linux.link("setsockopt", type, Linker.Option.critical(true))
+          .invokeExact(descriptor, IPPROTO_TCP, TCP_CONGESTION, name, (int) name.byteSize());
+    } catch (Throwable e) {
+      throw Outline.rethrow(e);
+    }
+  }
+
+  /**
    * Sends what fits of a checked range of a segment or an array of numbers, and returns how much
    * that was. A failure counts as no room, and shows again in the channel.
    *
@@ -74,11 +95,12 @@ public final class RawSocket {
     return count == 0 ? ENDED : Math.max(count, 0);
   }
 
-  private int call(ClassValue<MethodHandle> calls, Object storage, long at, long bytes, int flags) {
+  private int call(ClassValue<MethodHandle> calls, Object storage, long at, int bytes, int flags) {
     try {
       MethodHandle call = calls.get(storage.getClass());
+      long most = Math.min(bytes, MOST_BYTES);
       int allFlags = flags | MSG_DONTWAIT | MSG_NOSIGNAL;
-      return (int) (long) call.invokeExact(descriptor, storage, at, bytes, allFlags);
+      return (int) (long) call.invokeExact(descriptor, storage, at, most, allFlags);
     } catch (Throwable e) {
       throw Outline.rethrow(e);
     }

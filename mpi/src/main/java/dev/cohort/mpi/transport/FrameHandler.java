@@ -8,13 +8,9 @@ public interface FrameHandler {
   /** Takes a frame. The payload is valid only until this returns. */
   void onFrame(int kind, int a, long b, long c, MemorySegment payload, long at, int bytes);
 
-  /**
-   * Returns the kind whose next frame's payload is best {@linkplain #pull pulled}, or 0. Such a
-   * frame may come without its numbers, and in pieces of any size, each pulled or given to {@link
-   * #onFrame}.
-   */
-  default int pulledKind() {
-    return 0;
+  /** Returns whether the next bytes of the {@link Link#STREAM} may be pulled, or cut anywhere. */
+  default boolean canPull() {
+    return false;
   }
 
   /** Takes a piece straight from a socket, and returns its size or {@link RawSocket#ENDED}. */

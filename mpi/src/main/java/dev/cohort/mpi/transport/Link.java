@@ -10,7 +10,13 @@ public interface Link {
   /** What {@link #send} returns when the receiver must first make room. */
   int FULL = -1;
 
-  /** A frame that takes only a part of the bytes offered takes a multiple of this. */
+  /**
+   * The kind whose frames are one stream of bytes. Their numbers are lost, and they may arrive cut
+   * in other places. One may take any count of the bytes offered; the next must offer the rest.
+   */
+  int STREAM = 127;
+
+  /** A frame that takes only a part of the bytes offered arrives with a multiple of this. */
   int GRAIN = 64;
 
   /** Sends a frame with as many of the bytes as suit. Returns how many, or {@link #FULL}. */

@@ -100,19 +100,18 @@ final class Connection {
     return reader.deliver(handler);
   }
 
-  /** Begins to end in good order: the peer hangs up once it has read all that was sent. */
-  void leave() {
+  /**
+   * Begins to end in good order: the peer hangs up once it has read all that was sent. Returns
+   * false if a message is half sent, so that there is no such order.
+   */
+  boolean leave() {
     leaving = true;
     handler = DEAF;
-    writer.sayGoodbye();
+    return writer.sayGoodbye();
   }
 
   boolean isLeaving() {
     return leaving;
-  }
-
-  boolean isOpen() {
-    return wire != null;
   }
 
   /** Closes the sockets, and returns whether this was the first call. */

@@ -25,7 +25,11 @@ final class Frame {
   /** The kind of a sender's last frame, which tells its end from its death. */
   static final int GOODBYE = 0;
 
+  /** The longest payload that the receiver must hold whole. */
   static final int LONGEST_PAYLOAD = 128 << 10;
+
+  /** The longest of the stream, which is taken as it comes if it needs no padding. */
+  static final int LONGEST_STREAMED = 8 << 20;
 
   private Frame() {}
 

@@ -2,6 +2,7 @@ package dev.cohort.mpi.transport.tcp;
 
 import dev.cohort.mpi.os.RawSocket;
 import dev.cohort.mpi.transport.FrameHandler;
+import dev.cohort.mpi.transport.Link;
 import dev.cohort.mpi.transport.Source;
 import java.io.EOFException;
 import java.io.IOException;
@@ -16,39 +17,62 @@ final class FrameReader extends Stream implements Source {
   /** While such a payload is due, a read takes so little that most of it stays in the socket. */
   private static final int SHORT_READ = 2048;
 
-  /** The kind of the frame that comes in pieces, and how much of its payload is left. */
-  private int pulledKind;
-
+  /** How much is left to deliver of a frame of the stream, whose header is gone. */
   private int left;
 
-  /** Reads if the next frame is not whole yet. Returns whether any bytes came. */
+  /**
+   * Reads if the next frame is not whole yet, and delivers what has come of a part of the stream.
+   * Returns whether any bytes came.
+   */
   boolean fill(Wire wire, FrameHandler handler) throws IOException {
     if (left > 0) {
-      return pull(wire, handler);
+      return fillStream(wire, handler);
     }
     if (hasFrame()) {
       return false;
     }
-    int wanted = nextLength();
-    if (wanted > Frame.length(Frame.LONGEST_PAYLOAD)) {
-      throw new ProtocolException("it sent a frame of " + wanted + " bytes");
+    if (!startsStream()) {
+      int wanted = nextLength();
+      if (wanted > Frame.length(Frame.LONGEST_PAYLOAD)) {
+        throw new ProtocolException("it sent a frame of " + wanted + " bytes");
+      }
+      boolean pulls = handler.canPull() && wire.raw() != null;
+      return read(wire, wanted, pulls ? Math.max(wanted, SHORT_READ) : Integer.MAX_VALUE);
     }
-    int kind = handler.pulledKind();
-    if (kind == 0 || wire.raw() == null) {
-      return read(wire, wanted, Integer.MAX_VALUE);
-    }
-    boolean any = read(wire, wanted, Math.max(wanted, SHORT_READ));
-    if (end - start >= Frame.PAYLOAD && !hasFrame()) {
-      int bytes = Frame.bytes(mark());
-      if (Frame.kind(mark()) == kind && Frame.length(bytes) == Frame.PAYLOAD + bytes) {
-        pulledKind = kind;
-        left = bytes;
-        advance(Frame.PAYLOAD);
-        deliverPiece(handler);
-        return true;
+    left = Frame.bytes(mark());
+    advance(Frame.PAYLOAD);
+    deliverStream(handler);
+    return true;
+  }
+
+  private boolean startsStream() {
+    return end - start >= Frame.PAYLOAD
+        && Frame.kind(mark()) == Link.STREAM
+        && Frame.bytes(mark()) % Long.BYTES == 0;
+  }
+
+  private boolean fillStream(Wire wire, FrameHandler handler) throws IOException {
+    if (start == end && handler.canPull() && wire.raw() instanceof RawSocket socket) {
+      int count = handler.pull(socket, left);
+      if (count != RawSocket.ENDED) {
+        left -= count;
+        return count > 0;
       }
     }
+    // No further than this frame, so that the next one starts aligned.
+    boolean any = read(wire, Math.min(left, Frame.LONGEST_PAYLOAD), left - (end - start));
+    deliverStream(handler);
     return any;
+  }
+
+  private void deliverStream(FrameHandler handler) {
+    int waiting = end - start;
+    int bytes = waiting == left || handler.canPull() ? waiting : waiting & -Link.GRAIN;
+    if (bytes > 0) {
+      left -= bytes;
+      handler.onFrame(Link.STREAM, 0, 0, 0, memory, start, bytes);
+      advance(bytes);
+    }
   }
 
   private boolean read(Wire wire, int room, int most) throws IOException {
@@ -62,30 +86,8 @@ final class FrameReader extends Stream implements Source {
     return count > 0;
   }
 
-  private boolean pull(Wire wire, FrameHandler handler) throws IOException {
-    if (handler.pulledKind() == pulledKind && wire.raw() instanceof RawSocket socket) {
-      int count = handler.pull(socket, left);
-      if (count != RawSocket.ENDED) {
-        left -= count;
-        return count > 0;
-      }
-    }
-    boolean any = read(wire, SHORT_READ, left);
-    deliverPiece(handler);
-    return any;
-  }
-
-  private void deliverPiece(FrameHandler handler) {
-    int bytes = end - start;
-    if (bytes > 0) {
-      left -= bytes;
-      handler.onFrame(pulledKind, 0, 0, 0, memory, start, bytes);
-      advance(bytes);
-    }
-  }
-
   boolean hasFrame() {
-    return end - start >= nextLength();
+    return left == 0 && end - start >= nextLength();
   }
 
   private int nextLength() {

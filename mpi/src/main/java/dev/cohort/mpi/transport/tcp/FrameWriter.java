@@ -4,6 +4,7 @@ import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.os.RawSocket;
 import dev.cohort.mpi.transport.Link;
 import java.io.IOException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Puts frames into a socket. It takes none until there is one, so none is lost unnoticed. */
@@ -19,6 +20,12 @@ final class FrameWriter extends Stream implements Link {
   private @Nullable Wire wire;
   private boolean ended;
   private int unflushed;
+
+  /** What is yet to go of a frame of the stream whose header has gone. All else waits behind it. */
+  private int owed;
+
+  /** The bytes that must go before that payload. */
+  private int ahead;
 
   /** Whether bytes wait because the socket had no room. The lookout reads it. */
   volatile boolean stalled;
@@ -38,19 +45,29 @@ final class FrameWriter extends Stream implements Link {
     if (ended) {
       return taken;
     }
+    if (kind == STREAM && owed > 0) {
+      return continueStream(payload, position);
+    }
     if (end - start >= BATCH_BYTES) {
       drain();
     }
-    if (wire == null || end - start >= BATCH_BYTES) {
+    // A frame with no payload always fits, or it could hold up the stream that it waits for.
+    if (wire == null || (end - start >= BATCH_BYTES && (owed == 0 || bytes > 0))) {
       return FULL;
+    }
+    RawSocket socket = bytes >= Wire.SHORTEST_UNCOPIED && payload.suitsSocket() ? wire.raw() : null;
+    if (socket != null && kind == STREAM) {
+      owed =
+          (int) Math.min(bytes % Long.BYTES == 0 ? bytes : bytes & -GRAIN, Frame.LONGEST_STREAMED);
+      putHeader(Frame.mark(STREAM, owed), 0, 0, 0);
+      ahead = end - start;
+      return continueStream(payload, position);
     }
     putHeader(Frame.mark(kind, taken), a, b, c);
     int gone = 0;
-    if (taken >= Wire.SHORTEST_UNCOPIED
-        && payload.suitsSocket()
-        && wire.raw() instanceof RawSocket socket) {
+    if (socket != null && owed == 0) {
       advance(socket.send(memory, start, end - start, true));
-      gone = start < end ? 0 : payload.send(position, taken, socket, taken < bytes);
+      gone = start < end ? 0 : payload.send(position, taken, socket);
     }
     int rest = Frame.length(taken) - Frame.PAYLOAD - gone;
     makeRoom(end - start + rest);
@@ -59,6 +76,28 @@ final class FrameWriter extends Stream implements Link {
     }
     end += rest;
     return taken;
+  }
+
+  /** Sends from where the bytes lie, so it takes only what the socket does. */
+  private int continueStream(Span payload, long position) {
+    RawSocket socket = Objects.requireNonNull(Objects.requireNonNull(wire).raw());
+    if (ahead > 0) {
+      int count = socket.send(memory, start, ahead, true);
+      advance(count);
+      ahead -= count;
+    }
+    int gone = ahead > 0 ? 0 : payload.send(position, owed, socket);
+    owed -= gone;
+    noteStall();
+    return gone > 0 ? gone : FULL;
+  }
+
+  private void noteStall() {
+    boolean waiting = start < end || owed > 0;
+    if (stalled != waiting) {
+      stalled = waiting;
+      onStall.run();
+    }
   }
 
   private void putHeader(int mark, int a, long b, long c) {
@@ -70,25 +109,30 @@ final class FrameWriter extends Stream implements Link {
     end += Frame.PAYLOAD;
   }
 
-  /** Sends the last frame. Later ones are dropped. */
-  void sayGoodbye() {
+  /** Sends the last frame, and drops later ones. Returns false if a frame cannot be finished. */
+  boolean sayGoodbye() {
+    if (owed > 0) {
+      return false;
+    }
     if (!ended) {
       ended = true;
       putHeader(Frame.mark(Frame.GOODBYE, 0), 0, 0, 0);
       drain();
     }
+    return true;
   }
 
   /** Drops what waits and all later frames, since nobody would read them. */
   void discard() {
     ended = true;
+    owed = 0;
     advance(end - start);
     stalled = false;
   }
 
   /** Writes as much as the socket takes, and returns whether it took any. */
   boolean drain() {
-    if (wire == null || start == end) {
+    if (wire == null || start == end || owed > 0) {
       return false;
     }
     int count;
@@ -100,10 +144,7 @@ final class FrameWriter extends Stream implements Link {
       return false;
     }
     advance(count);
-    if (stalled != start < end) {
-      stalled = start < end;
-      onStall.run();
-    }
+    noteStall();
     return count > 0;
   }
 

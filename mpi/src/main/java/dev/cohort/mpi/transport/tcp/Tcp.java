@@ -294,7 +294,7 @@ public final class Tcp implements Transport {
     boolean interrupted = false;
     while (!abandoned && !(open.isEmpty() && news.isEmpty())) {
       hearNews(NOBODY);
-      open.forEach(Connection::leave);
+      open.removeIf(connection -> !connection.leave() && connection.close());
       if (!poll(NOBODY)) {
         interrupted |= Thread.interrupted();
         LockSupport.parkNanos(LEAVING_NAP_NANOS);

@@ -25,6 +25,9 @@ final class Wire {
       sought = true;
       try {
         raw = Os.CURRENT.rawSocket(channel);
+        if (raw != null && channel.socket().getInetAddress().isLoopbackAddress()) {
+          raw.stopPacing();
+        }
       } catch (IOException ignored) {
         // The channel's next use reports it.
       }

@@ -117,12 +117,12 @@ class FileViewTest extends FileFixture {
   }
 
   @MpiTest(ranks = 2)
-  void external32IsBigEndianWithNoPadding(Comm world) throws IOException {
+  void external32IsBigEndian(Comm world) throws IOException {
     MpiFile file = scratch(world);
     Datatype<Sample[]> type = Datatype.of(Sample.class);
     file.setView(0, type, type, EXTERNAL32);
     assertThat(file.extent(type)).isEqualTo(15);
-    assertThat(file.extent(Datatype.DOUBLE_INT)).isEqualTo(12);
+    assertThat(file.extent(Datatype.DOUBLE_INT)).as("as in the C libraries").isEqualTo(16);
     Sample[] all = {new Sample(1, true, 2.5f, 'm'), new Sample(-2, false, -0f, '\u20ac')};
     file.at(world.rank()).writeAll(Buf.of(all).slice(world.rank(), 1));
     ByteBuffer expected = ByteBuffer.allocate(30);
@@ -144,6 +144,20 @@ class FileViewTest extends FileFixture {
     file.setView(0, LONG, alternate, new Narrow());
     assertThat(file.extent(LONG.vector(2, 1, 3))).isEqualTo(16);
     assertThat(file.extent(LONG.hvector(2, 1, 24))).isEqualTo(28);
+    long[] ones = {1, 1};
+    long[] places = {0, 8};
+    var dealt = List.of(Distribution.BLOCK);
+    Map<Datatype<?>, Integer> extents =
+        Map.of(
+            LONG.dup().contiguous(3), 12,
+            LONG.indexed(ones, places), 36,
+            LONG.indexedBlock(2, places), 40,
+            LONG.hindexed(ones, places), 12,
+            LONG.hindexedBlock(2, places), 16,
+            Datatype.struct(ones, new long[] {0, 9}, List.of(LONG, LONG)), 13,
+            LONG.darray(0, new long[] {6}, dealt, new int[] {2}, Order.C), 24,
+            LONG.resized(0, 7), 7);
+    extents.forEach((type, bytes) -> assertThat(file.extent(type)).as("%s", type).isEqualTo((long) bytes));
     long[] mine = {me, -2 - me, 4 + me};
     assertThat(file.writeAll(Buf.of(mine)).count()).isEqualTo(3);
     assertThat(ints(world)).containsExactly(0, 1, -2, -3, 4, 5);

@@ -15,7 +15,7 @@ public interface DataRepresentation {
   /** Little-endian, as memory is: the standard's "native" and "internal". */
   DataRepresentation NATIVE = new StandardRepresentation("native", false);
 
-  /** Big-endian with no padding, which any MPI library can read: the standard's "external32". */
+  /** Big-endian, which any MPI library can read: the standard's "external32". */
   DataRepresentation EXTERNAL32 = new StandardRepresentation("external32", true);
 
   /** Returns the name, which must be the same on all ranks of a file. */

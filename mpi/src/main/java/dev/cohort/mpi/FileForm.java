@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a {@link DataRepresentation} other than the native one, to types and to data. */
-final class FileForm implements Conversion.Form {
+final class FileForm extends Conversion {
   private final DataRepresentation representation;
 
   /** By element code, and 0 until asked for: a representation need not know all primitives. */
@@ -19,7 +19,7 @@ final class FileForm implements Conversion.Form {
   }
 
   @Override
-  public long size(int element) {
+  protected long size(int element) {
     if (sizes[element] == 0) {
       Datatype<?> primitive = Datatype.PREDEFINED.get(element);
       long size;
@@ -35,7 +35,7 @@ final class FileForm implements Conversion.Form {
   }
 
   @Override
-  public void convert(int element, MemorySegment memory, MemorySegment file, boolean writes) {
+  protected void convert(int element, MemorySegment memory, MemorySegment file, boolean writes) {
     Datatype<?> primitive = Datatype.PREDEFINED.get(element);
     try {
       if (writes) representation.write(primitive, memory, file);
@@ -54,6 +54,8 @@ final class FileForm implements Conversion.Form {
    * file's primitives, so displacements in extents are scaled and those in bytes are not.
    */
   TypeMap inFile(Datatype<?> type) {
+    // Its sizes are those of memory, and Open MPI and MPICH keep memory's padding too.
+    if (representation.equals(DataRepresentation.EXTERNAL32)) return type.map;
     return remake(type, new IdentityHashMap<>()).map;
   }
 
@@ -69,7 +71,7 @@ final class FileForm implements Conversion.Form {
   private Datatype<?> construct(Datatype<?> type, Map<Datatype<?>, Datatype<?>> made) {
     return switch (type.contents()) {
       case Contents.Predefined _, Contents.OfRecord _, Contents.ValueIndex _ ->
-          Datatype.BYTE.contiguous(new Conversion(this, type.map).fileBytes(type.size()));
+          Datatype.BYTE.contiguous(fileBytes(type.map, type.size()));
       case Contents.Dup c -> remake(c.old(), made);
       case Contents.Contiguous c -> remake(c.old(), made).contiguous(c.count());
       case Contents.Vector c ->

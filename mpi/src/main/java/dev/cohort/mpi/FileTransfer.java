@@ -5,7 +5,6 @@ import dev.cohort.mpi.data.Sizes;
 import dev.cohort.mpi.engine.Countdown;
 import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.io.Access;
-import dev.cohort.mpi.io.Conversion;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +18,6 @@ final class FileTransfer extends Transfer {
   private final FileView view;
   private final Operand data = new Operand();
   private final Countdown ended = new Countdown(1);
-  private @Nullable Conversion conversion;
 
   /** Where the access begins, and its length, in the view's elements. */
   private long offset;
@@ -96,8 +94,7 @@ final class FileTransfer extends Transfer {
     file.requireAccess(writes);
     if (pointer != Pointer.SHARED) file.requireRandomAccess();
     data.require(writes ? "write" : "read");
-    conversion = view.conversion(data.type);
-    long bytes = conversion == null ? data.bytes() : conversion.fileBytes(data.bytes());
+    long bytes = view.form == null ? data.bytes() : view.form.fileBytes(data.type, data.bytes());
     view.requireElements("the buffer", data.type, data.count, bytes);
     if (writes && bytes > 0 && view.bytes.isEmpty()) {
       throw new MpiException(ErrorClass.TYPE, "the file type has no room for data");
@@ -167,9 +164,9 @@ final class FileTransfer extends Transfer {
     var _ = view.bytes.offsetOf(Sizes.plus(position, elements * view.unit));
     var access = new Access(view.bytes, position, data.span, writes);
     try {
-      return conversion == null
+      return view.form == null
           ? mover.applyAsLong(access)
-          : conversion.run(access, inOneStep, mover);
+          : view.form.run(access, inOneStep, mover);
     } catch (IllegalStateException e) {
       throw new MpiException(ErrorClass.BUFFER, "the buffer's arena has been closed", e);
     }

@@ -3,7 +3,6 @@ package dev.cohort.mpi;
 import dev.cohort.mpi.data.Runs;
 import dev.cohort.mpi.data.Sizes;
 import dev.cohort.mpi.data.TypeMap;
-import dev.cohort.mpi.io.Conversion;
 import dev.cohort.mpi.io.View;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +14,8 @@ final class FileView {
   /** The size of an element in the file. The user's offsets count these. */
   final long unit;
 
-  private final @Nullable FileForm form;
+  /** Null if data goes to the file as it is. */
+  final @Nullable FileForm form;
 
   FileView(MpiFile.View given, boolean writable) {
     this.given = given;
@@ -52,11 +52,6 @@ final class FileView {
 
   TypeMap inFile(Datatype<?> type) {
     return form == null ? type.map : form.inFile(type);
-  }
-
-  /** Returns how to convert data of a type, or null if it goes to the file as it is. */
-  @Nullable Conversion conversion(TypeMap type) {
-    return form == null ? null : new Conversion(form, type);
   }
 
   /** Throws unless some data is a whole number of elements. Bytes match any type. */

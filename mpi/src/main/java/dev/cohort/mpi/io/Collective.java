@@ -9,6 +9,9 @@ public final class Collective {
   /** A run of this many bytes is worth a system call of its own. */
   private static final int LONG_RUN = 64 << 10;
 
+  /** To read this many times the wanted bytes and sieve them is still quicker than to exchange. */
+  private static final int WORTH_SIEVING = 3;
+
   // What each rank tells the others.
   private static final int START = 0;
   private static final int END = 1;
@@ -16,7 +19,7 @@ public final class Collective {
   private static final int SHAPE = 3;
 
   // The shapes of an access.
-  private static final int LONG_RUNS = 0;
+  private static final int FINE_ALONE = 0;
   private static final int SHORT_RUNS = 1;
   private static final int UNORDERED = 2;
 
@@ -39,7 +42,7 @@ public final class Collective {
             .toArray(long[][]::new);
     long end = 0;
     long bytes = 0;
-    long shape = LONG_RUNS;
+    long shape = FINE_ALONE;
     boolean interleaved = false;
     for (long[] rank : busy) {
       interleaved |= rank[START] < end;
@@ -65,16 +68,18 @@ public final class Collective {
     if (bytes == 0) return new long[Peers.VALUES];
     long start = view.offsetOf(access.position());
     long end = view.offsetOf(access.end() - 1) + 1;
-    return new long[] {start, end, bytes, shape(view, access.position(), bytes, end - start)};
+    return new long[] {start, end, bytes, shape(access, end - start)};
   }
 
   /** Judges by the first few long runs' worth. */
-  private static int shape(View view, long position, long bytes, long reach) {
+  private static int shape(Access access, long reach) {
+    View view = access.view();
+    long bytes = access.data().bytes();
     if (!view.ascends) return UNORDERED;
-    if (reach == bytes) return LONG_RUNS;
+    if (reach <= (access.writes() ? 1 : WORTH_SIEVING) * bytes) return FINE_ALONE;
     long sample = Math.min(bytes, 4 * LONG_RUN);
     long[] runs = {0};
-    view.walk(position, sample, 0, (_, _, count, _) -> runs[0] += count);
-    return runs[0] > sample / LONG_RUN + 1 ? SHORT_RUNS : LONG_RUNS;
+    view.walk(access.position(), sample, 0, (_, _, count, _) -> runs[0] += count);
+    return runs[0] > sample / LONG_RUN + 1 ? SHORT_RUNS : FINE_ALONE;
   }
 }

@@ -2,8 +2,7 @@ package dev.cohort.mpi.io;
 
 import dev.cohort.mpi.data.Runs;
 import java.lang.foreign.MemorySegment;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
+import java.nio.ByteBuffer;
 
 /**
  * Reads and writes for one rank alone, from any threads. A read takes close runs in one system
@@ -11,13 +10,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Independent {
   /** Data passes through a buffer that stays in the processor's cache. */
-  public static final int STAGE = 256 << 10;
+  static final int STAGE = 256 << 10;
 
   /** Reading a gap of this many bytes costs as much as a system call. */
-  static final int WIDEST_GAP = 4096;
+  private static final int WIDEST_GAP = 4096;
 
   private final Disk disk;
-  private final AtomicReference<@Nullable Mover> spare = new AtomicReference<>();
+  private final Spare<Mover> spare = new Spare<>(Mover::new);
 
   public Independent(Disk disk) {
     this.disk = disk;
@@ -25,10 +24,9 @@ public final class Independent {
 
   /** Makes an access, and returns its bytes, which are fewer if a read meets the file's end. */
   public long run(Access access) {
-    Mover mover = spare.getAndSet(null);
-    if (mover == null) mover = new Mover();
+    Mover mover = spare.take();
     long moved = access.view().isEmpty() ? 0 : mover.run(access);
-    spare.setRelease(mover);
+    spare.put(mover);
     return moved;
   }
 
@@ -38,7 +36,10 @@ public final class Independent {
     private final Pieces pieces = new Pieces();
     private boolean writes;
 
-    /** How much of the stage has been moved, and whether the file has ended. */
+    /** The data of the present step, in the stage or in the user's own memory. */
+    private MemorySegment packed = MemorySegment.NULL;
+
+    /** How much of that has been moved, and whether the file has ended. */
     private long moved;
 
     private boolean ended;
@@ -56,18 +57,21 @@ public final class Independent {
       while (position < access.end() && !ended) {
         long done = position - access.position();
         long bytes = Math.min(STAGE, access.end() - position);
-        MemorySegment packed = stage.reserve(bytes);
+        // A write is staged in any case: the system's copy, under its lock, is then a quick one.
+        MemorySegment direct = writes ? null : Runs.nativeRange(access.data(), done, bytes);
+        packed = direct != null ? direct : stage.reserve(bytes);
         if (writes) access.data().pack(done, bytes, packed, 0);
         if (writes || view.dense || !view.ascends) byRuns(view, position, bytes);
-        else readStretch(view, position, bytes, packed);
-        if (!writes) access.data().unpack(done, moved, packed, 0);
+        else readStretch(view, position, bytes);
+        if (!writes && direct == null) access.data().unpack(done, moved, packed, 0);
         position += moved;
       }
+      packed = MemorySegment.NULL;
       return position - access.position();
     }
 
     /** Reads as much of a range as lies in the next stretch of the file. */
-    private void readStretch(View view, long position, long most, MemorySegment packed) {
+    private void readStretch(View view, long position, long most) {
       long start = view.offsetOf(position);
       long end = view.positionAt(start + STAGE, position, position + most);
       pieces.collect(view, position, end - position, start);
@@ -79,9 +83,10 @@ public final class Independent {
       }
       MemorySegment stretch = sieve.reserve(length);
       int found = disk.read(sieve.slice(0, length), start);
-      pieces.move(stretch, packed, 0, true);
       ended = found < length;
       moved = view.positionAt(start + found, position, end) - position;
+      if (ended) pieces.collect(view, position, moved, start);
+      pieces.move(stretch, packed, 0, true);
     }
 
     private void byRuns(View view, long position, long bytes) {
@@ -105,8 +110,9 @@ public final class Independent {
     private void finishRun() {
       if (runBytes == 0 || ended) return;
       long bytes = runBytes;
-      if (writes) disk.write(stage.slice(moved, runBytes), runOffset);
-      else bytes = disk.read(stage.slice(moved, runBytes), runOffset);
+      ByteBuffer run = packed.asSlice(moved, runBytes).asByteBuffer();
+      if (writes) disk.write(run, runOffset);
+      else bytes = disk.read(run, runOffset);
       moved += bytes;
       ended = bytes < runBytes;
       runBytes = 0;

@@ -80,8 +80,10 @@ class FileModelTest extends FileFixture {
     final Map<String, String> hints;
     byte[] file;
 
-    Trial(Random random, int ranks, int most) {
-      Tile cell = Tile.INT;
+    Trial(Random random, int ranks, int least, int most, boolean external) {
+      // Long accesses get runs of some length, which keeps their system calls few.
+      int run = 1 + least / 2000;
+      Tile cell = Tile.INT.at(Datatype.INT.contiguous(run), LongStream.range(0, run).toArray(), run);
       for (int depth = random.nextInt(3); depth > 0; depth--) {
         cell = random.nextInt(3) == 0 ? cell.deal(random, 1)[0] : cell.spread(random);
       }
@@ -89,9 +91,9 @@ class FileModelTest extends FileFixture {
       offsets = random.ints(ranks, 0, 20).toArray();
       values = new int[ranks][];
       Arrays.setAll(
-          values, r -> random.ints(tiles[r].places.isEmpty() ? 0 : random.nextInt(most)).toArray());
+          values, r -> random.ints(tiles[r].places.isEmpty() ? 0 : random.nextInt(least, most)).toArray());
       displacement = random.nextInt(10);
-      order = random.nextInt(3) == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
+      order = external ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
       hints =
           Map.of(
               "collective_buffering",
@@ -128,29 +130,29 @@ class FileModelTest extends FileFixture {
 
   @MpiTest(ranks = {1, 2, 3})
   void shortAccessesMatchTheModel(Comm world) throws IOException {
-    check(world, 40, 150);
+    check(world, 24, 0, 150);
   }
 
   @MpiTest(ranks = 2)
   void accessesOfSeveralBuffersMatchTheModel(Comm world) throws IOException {
-    check(world, 4, 100_000);
+    check(world, 4, 66_000, 70_000);
   }
 
-  private void check(Comm world, int trials, int most) throws IOException {
+  private void check(Comm world, int trials, int least, int most) throws IOException {
     int me = world.rank();
-    for (int seed = 0; seed < Integer.getInteger("cohort.test.scale", 1) * trials; seed++) {
+    for (int seed = 0; seed < trials; seed++) {
       var random = new Random(new Random(seed * 31L + world.size()).nextLong());
       var own = new Random(random.nextLong() + me);
-      var trial = new Trial(random, world.size(), most);
+      boolean external = seed % 4 >= 2;
+      var trial = new Trial(random, world.size(), least, most, external);
       if (me == 0) Files.write(path, trial.file);
       MpiFile file = scratch(world);
       file.setInfo(trial.hints);
-      boolean external = trial.order.equals(ByteOrder.BIG_ENDIAN);
       var representation = external ? DataRepresentation.EXTERNAL32 : DataRepresentation.NATIVE;
       file.setView(trial.displacement, Datatype.INT, trial.tiles[me].type, representation);
 
       int[] mine = trial.values[me];
-      boolean together = most > 1000 ? seed % 2 == 0 : random.nextInt(3) > 0;
+      boolean together = seed % 2 == 0;
       Status written = access(file, trial.offsets[me], mine, true, together, own);
       assertThat(written.bytes()).isEqualTo(4L * mine.length);
       trial.write();

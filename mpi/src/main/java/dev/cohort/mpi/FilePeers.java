@@ -1,14 +1,13 @@
 package dev.cohort.mpi;
 
 import dev.cohort.mpi.io.Peers;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The ranks of a file, on a communicator of their own. It makes only collective calls, which an
- * interrupt does not withdraw.
- */
+/** The ranks of a file, on a communicator of their own. An interrupt ends no call here. */
 final class FilePeers implements Peers {
   private static final int CALL = VALUES;
   private static final int FAILED = VALUES + 1;
@@ -116,12 +115,24 @@ final class FilePeers implements Peers {
 
   @Override
   public void exchange(Parts out, Parts in) {
-    comm.allToAllv(blocks(out), blocks(in));
+    List<Request> sends = new ArrayList<>();
+    Request[] receives = new Request[size()];
+    // Each rank starts with its neighbour, so that they do not all start with the same one.
+    for (int step = 1; step < size(); step++) {
+      int rank = (rank() + step) % size();
+      if (in.sizes()[rank] > 0) receives[rank] = comm.async().receive(part(in, rank), rank, 0);
+      if (out.sizes()[rank] > 0) sends.add(comm.async().send(part(out, rank), rank, 0));
+    }
+    for (int rank = 0; rank < receives.length; rank++) {
+      if (receives[rank] != null) {
+        int source = rank;
+        Uninterrupted.await(receives[rank], () -> comm.async().receive(part(in, source), source, 0));
+      }
+    }
+    Request.awaitAll(sends);
   }
 
-  private Blocks<byte[]> blocks(Parts parts) {
-    long[] sizes = parts.sizes().clone();
-    sizes[rank()] = 0;
-    return Blocks.of(Buf.of(parts.memory()), sizes, parts.starts());
+  private static Buf<byte[]> part(Parts parts, int rank) {
+    return Buf.of(parts.memory()).slice(parts.starts()[rank], parts.sizes()[rank]);
   }
 }

@@ -1,16 +1,28 @@
 package dev.cohort.mpi;
 
-/** Waits for a message that a protocol cannot do without. */
+import java.util.function.Supplier;
+
+/** Waits for a message that a protocol cannot do without. An interrupt's flag is kept. */
 final class Uninterrupted {
   private Uninterrupted() {}
 
-  /** Reports each interrupt and goes on waiting. The thread's flag is set again at the end. */
+  /** Reports each interrupt and goes on waiting. */
   static Message matchedProbe(Comm comm, int source, int tag, Runnable onInterrupt) {
+    return retry(() -> comm.matchedProbe(source, tag), onInterrupt);
+  }
+
+  /** Waits for a receive, and posts it again whenever an interrupt withdraws it. */
+  static void await(Request receive, Supplier<Request> again) {
+    Request[] posted = {receive};
+    retry(() -> posted[0].await(), () -> posted[0] = again.get());
+  }
+
+  private static <T> T retry(Supplier<T> wait, Runnable onInterrupt) {
     boolean interrupted = false;
     try {
       while (true) {
         try {
-          return comm.matchedProbe(source, tag);
+          return wait.get();
         } catch (MpiException e) {
           if (!e.errorClass().equals(ErrorClass.INTERRUPTED)) throw e;
           interrupted |= Thread.interrupted();

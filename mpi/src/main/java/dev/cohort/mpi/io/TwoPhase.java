@@ -85,10 +85,21 @@ final class TwoPhase {
       available = view.isEmpty() ? 0 : access.data().bytes();
       if (!access.writes()) attempt(this::stopAtEndOfFile);
       divide(start / stretchBytes, Math.ceilDiv(end, stretchBytes));
-      boolean well = lookAhead();
-      while (well && Arrays.stream(bases).anyMatch(base -> base != NONE)) well = round();
+      long[] finished = new long[bases.length];
+      Arrays.fill(finished, NONE);
+      boolean well = synchronize();
+      while (well && !Arrays.equals(bases, finished)) well = round();
+      if (well && access.writes()) synchronize();
       if (failure != null) throw failure;
       return available;
+    }
+
+    /** A rank must see its own writes in order, though other hosts make some of its accesses. */
+    private boolean synchronize() {
+      attempt(disk::publish);
+      boolean well = lookAhead();
+      attempt(disk::refresh);
+      return well;
     }
 
     private void stopAtEndOfFile() {

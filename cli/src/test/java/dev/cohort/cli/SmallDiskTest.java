@@ -37,7 +37,8 @@ class SmallDiskTest extends CommandFixture {
             for (String folder : List.of("frozen", "locked")) {
               report(() -> MpiFile.open(world, Path.of(folder, "out"), CREATE, WRITE_ONLY));
             }
-            var file = MpiFile.open(world, Path.of("small/out"), CREATE, WRITE_ONLY, DELETE_ON_CLOSE);
+            var file =
+                MpiFile.open(world, Path.of("small/out"), CREATE, WRITE_ONLY, DELETE_ON_CLOSE);
             file.setView(8L * world.rank(), Datatype.LONG, Datatype.LONG.resized(0, 24));
             Buf<long[]> data = Buf.of(new long[200_000]);
             report(() -> file.writeAll(data));

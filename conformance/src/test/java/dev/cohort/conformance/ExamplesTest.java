@@ -10,9 +10,14 @@ import dev.cohort.launcher.Launcher;
 import dev.cohort.launcher.Outcome;
 import dev.cohort.launcher.Streams;
 import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -65,6 +70,19 @@ class ExamplesTest {
     assertThat(alone).isStrictlyBetween(10.0, 25.0);
     assertThat(meanTemperature(3)).isCloseTo(alone, withinPercentage(1e-7));
     assertThat(meanTemperature(4)).isCloseTo(alone, withinPercentage(1e-7));
+  }
+
+  @Test
+  void aCheckpointOfFourRanksIsLoadedByThree(@TempDir Path folder) throws Exception {
+    Path file = folder.resolve("matrix.bin");
+    assertThat(run(4, "Checkpoint", "save", file.toString()))
+        .containsExactly("4 ranks saved 500 x 301 cells, of which 150500 are right");
+    ByteBuffer serial = ByteBuffer.allocate(16 + 8 * 150_500).putLong(500).putLong(301);
+    for (int cell = 0; serial.hasRemaining(); cell++) serial.putDouble(cell);
+    assertThat(Arrays.mismatch(Files.readAllBytes(file), serial.array())).isEqualTo(-1);
+    Files.write(file, serial.putDouble(800, -1).array());
+    assertThat(run(3, "Checkpoint", "load", file.toString()))
+        .containsExactly("3 ranks loaded 500 x 301 cells, of which 150499 are right");
   }
 
   private double meanTemperature(int ranks) throws InterruptedException {

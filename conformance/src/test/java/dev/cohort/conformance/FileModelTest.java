@@ -43,7 +43,7 @@ class FileModelTest extends FileFixture {
     }
 
     Tile spread(Random random) {
-      int count = random.nextInt(1, 6);
+      long count = random.nextInt(1, 6);
       int length = random.nextInt(1, random.nextInt(4) == 0 ? 40 : 4);
       int stride = length + random.nextInt(3);
       long[] copies =
@@ -83,7 +83,8 @@ class FileModelTest extends FileFixture {
     Trial(Random random, int ranks, int least, int most, boolean external) {
       // Long accesses get runs of some length, which keeps their system calls few.
       int run = 1 + least / 2000;
-      Tile cell = Tile.INT.at(Datatype.INT.contiguous(run), LongStream.range(0, run).toArray(), run);
+      Tile cell =
+          Tile.INT.at(Datatype.INT.contiguous(run), LongStream.range(0, run).toArray(), run);
       for (int depth = random.nextInt(3); depth > 0; depth--) {
         cell = random.nextInt(3) == 0 ? cell.deal(random, 1)[0] : cell.spread(random);
       }
@@ -91,7 +92,8 @@ class FileModelTest extends FileFixture {
       offsets = random.ints(ranks, 0, 20).toArray();
       values = new int[ranks][];
       Arrays.setAll(
-          values, r -> random.ints(tiles[r].places.isEmpty() ? 0 : random.nextInt(least, most)).toArray());
+          values,
+          r -> random.ints(tiles[r].places.isEmpty() ? 0 : random.nextInt(least, most)).toArray());
       displacement = random.nextInt(10);
       order = external ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
       hints =

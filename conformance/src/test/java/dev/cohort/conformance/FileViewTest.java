@@ -157,7 +157,8 @@ class FileViewTest extends FileFixture {
             Datatype.struct(ones, new long[] {0, 9}, List.of(LONG, LONG)), 13,
             LONG.darray(0, new long[] {6}, dealt, new int[] {2}, Order.C), 24,
             LONG.resized(0, 7), 7);
-    extents.forEach((type, bytes) -> assertThat(file.extent(type)).as("%s", type).isEqualTo((long) bytes));
+    extents.forEach(
+        (type, bytes) -> assertThat(file.extent(type)).as("%s", type).isEqualTo((long) bytes));
     long[] mine = {me, -2 - me, 4 + me};
     assertThat(file.writeAll(Buf.of(mine)).count()).isEqualTo(3);
     assertThat(ints(world)).containsExactly(0, 1, -2, -3, 4, 5);

@@ -126,7 +126,8 @@ final class FilePeers implements Peers {
     for (int rank = 0; rank < receives.length; rank++) {
       if (receives[rank] != null) {
         int source = rank;
-        Uninterrupted.await(receives[rank], () -> comm.async().receive(part(in, source), source, 0));
+        Uninterrupted.await(
+            receives[rank], () -> comm.async().receive(part(in, source), source, 0));
       }
     }
     Request.awaitAll(sends);

@@ -12,13 +12,17 @@ record StandardRepresentation(String name, boolean bigEndian) implements DataRep
 
   @Override
   public void write(Datatype<?> primitive, MemorySegment memory, MemorySegment file) {
-    file.copyFrom(memory);
-    if (bigEndian) External32.convert(primitive.map, 0, file);
+    copy(primitive, memory, file);
   }
 
   @Override
   public void read(Datatype<?> primitive, MemorySegment file, MemorySegment memory) {
-    write(primitive, file, memory);
+    copy(primitive, file, memory);
+  }
+
+  private void copy(Datatype<?> primitive, MemorySegment from, MemorySegment to) {
+    to.copyFrom(from);
+    if (bigEndian) External32.convert(primitive.map, 0, to);
   }
 
   @Override

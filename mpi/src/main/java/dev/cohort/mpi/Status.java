@@ -6,8 +6,9 @@ import dev.cohort.mpi.engine.Envelope;
 import dev.cohort.mpi.engine.Matchable;
 
 /**
- * What a receive or a probe found: {@code MPI_Status}. Any other operation has the empty status,
- * with {@link Mpi#ANY_SOURCE}, {@link Mpi#ANY_TAG} and no bytes.
+ * What a receive or a probe found: {@code MPI_Status}. A read or write of a file has only bytes.
+ * Any other operation has the empty status, with {@link Mpi#ANY_SOURCE}, {@link Mpi#ANY_TAG} and no
+ * bytes.
  */
 public final class Status {
   static final Status EMPTY = new Status(Mpi.ANY_SOURCE, Mpi.ANY_TAG, 0, 1, false);
@@ -125,7 +126,7 @@ public final class Status {
   @Override
   public String toString() {
     if (source == Mpi.ANY_SOURCE || source == Mpi.PROC_NULL) {
-      return cancelled ? "cancelled" : "no message";
+      return cancelled ? "cancelled" : bytes > 0 ? bytes + " bytes" : "no message";
     }
     return bytes + " bytes from rank " + source + " with tag " + tag;
   }

@@ -18,4 +18,21 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- What the launcher sends to the shell on another host. -->
+      <resource>
+        <directory>../scripts</directory>
+        <targetPath>dev/cohort/launcher/remote</targetPath>
+        <includes>
+          <include>agent.sh</include>
+          <include>toolchain.sh</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Finds a JDK 25 and Maven, or installs them. Sourced by cohort and check.
+# Finds a JDK 25 and Maven, or installs them. Sourced by cohort and check, and sent with agent.sh.
 
 tools=${XDG_CACHE_HOME:-${HOME:-}/.cache}/cohort
 

@@ -11,5 +11,5 @@ module dev.cohort.launcher {
   exports dev.cohort.launcher;
 
   provides dev.cohort.mpi.control.Spawner with
-      dev.cohort.launcher.job.Relauncher;
+      dev.cohort.launcher.job.ProcessSpawner;
 }

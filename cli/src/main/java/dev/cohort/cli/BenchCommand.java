@@ -4,6 +4,7 @@ import dev.cohort.launcher.JavaCommand;
 import dev.cohort.launcher.Launcher;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,20 +29,20 @@ final class BenchCommand implements Callable<Integer> {
   /** It comes from cohort-bench, a run-time dependency. */
   private static final String BENCHMARK = "dev.cohort.bench.MpiBench";
 
-  /** Named as users type them. */
   enum Buffers {
-    arrays,
-    shared
+    ARRAYS,
+    SHARED
   }
 
   @Mixin private JobOptions job = new JobOptions();
+  @Mixin private PartOptions part = new PartOptions();
   @Unmatched private List<String> jvmOptions = new ArrayList<>();
 
   @Option(
       names = "--buffers",
       paramLabel = "arrays|shared",
       description = "Keep the payloads in Java arrays (the default), or in shared memory.")
-  private Buffers buffers = Buffers.arrays;
+  private Buffers buffers = Buffers.ARRAYS;
 
   @Parameters(paramLabel = "CASE:BYTES", description = "What to time, such as latency:8.")
   private List<String> cases = new ArrayList<>();
@@ -50,9 +51,11 @@ final class BenchCommand implements Callable<Integer> {
   public Integer call() throws ClassNotFoundException, InterruptedException {
     Class<?> benchmark = Class.forName(BENCHMARK, false, getClass().getClassLoader());
     List<String> options = new ArrayList<>(jvmOptions);
-    options.addFirst("-Dcohort.bench.buffers=" + buffers);
+    options.addFirst("-Dcohort.bench.buffers=" + buffers.name().toLowerCase(Locale.ROOT));
     options.add("--add-modules=jdk.incubator.vector");
+    options.addAll(job.jvmOptions());
+    List<String> classPath = List.of(JavaCommand.entryOf(benchmark));
     return Launcher.runInForeground(
-        job.request(options, List.of(JavaCommand.entryOf(benchmark)), BENCHMARK, cases));
+        job.request(List.of(part.part(options, classPath, BENCHMARK, cases))));
   }
 }

@@ -1,8 +1,10 @@
 package dev.cohort.cli;
 
+import dev.cohort.launcher.LaunchException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 
 /** The {@code cohort} command. */
@@ -23,11 +25,26 @@ public final class Cohort {
 
   /** Whatever follows the program's name is the program's, and reaches it as it was typed. */
   static CommandLine commandLine() {
-    return new CommandLine(new Cohort())
+    return parserOf(new Cohort());
+  }
+
+  static CommandLine parserOf(Object command) {
+    return new CommandLine(command)
+        .setExecutionExceptionHandler(Cohort::explain)
+        .setCaseInsensitiveEnumValuesAllowed(true)
         .setStopAtPositional(true)
         .setExpandAtFiles(false)
         .setPosixClusteredShortOptionsAllowed(false)
         .setOverwrittenOptionsAllowed(true);
+  }
+
+  private static int explain(Exception cause, CommandLine command, ParseResult parsed)
+      throws Exception {
+    if (!(cause instanceof LaunchException)) {
+      throw cause;
+    }
+    command.getErr().println("cohort: " + cause.getMessage());
+    return 1;
   }
 
   static final class Version implements IVersionProvider {

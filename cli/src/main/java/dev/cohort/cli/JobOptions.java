@@ -1,9 +1,15 @@
 package dev.cohort.cli;
 
-import dev.cohort.launcher.JavaCommand;
+import dev.cohort.launcher.Binding;
+import dev.cohort.launcher.Cluster;
+import dev.cohort.launcher.JobPart;
 import dev.cohort.launcher.JobRequest;
+import dev.cohort.launcher.Mapping;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -12,90 +18,89 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
-/** The options of every subcommand that launches a job. */
+/** The options that hold for a whole job, in every subcommand that launches one. */
 final class JobOptions {
-  @Option(
-      names = {"-n", "-np", "--ranks"},
-      paramLabel = "N",
-      converter = Positive.class,
-      description = "The number of ranks.")
-  private int ranks;
+  /** The ways to deal ranks to hosts. */
+  enum Unit {
+    SLOT,
+    NODE
+  }
 
   @Spec(Spec.Target.MIXEE)
   private CommandSpec command = CommandSpec.create();
+
+  @Option(
+      names = "--ssh",
+      paramLabel = "COMMAND",
+      description = "The command that reaches other hosts (default: ssh).")
+  private @Nullable String ssh;
+
+  @Option(
+      names = {"-N", "--ranks-per-host"},
+      paramLabel = "N",
+      converter = PartOptions.Positive.class,
+      description = "The slots of every host.")
+  private int ranksPerHost;
+
+  @Option(
+      names = "--map-by",
+      paramLabel = "slot|node",
+      description = "Fill each host's slots in turn (the default), or deal ranks round the hosts.")
+  private Unit mapBy = Unit.SLOT;
+
+  @Option(
+      names = "--bind-to",
+      paramLabel = "UNIT",
+      description = "Keep each rank to a hwthread, core, numa or socket (default: none).")
+  private Binding binding = Binding.NONE;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "TIME",
+      converter = Time.class,
+      description = "End the job after so long: 90, 90s, 15m or 2h.")
+  private @Nullable Duration timeout;
 
   @Option(names = "--tag-output", description = "Begin each line of output with its rank.")
   private boolean tagOutput;
 
   @Mixin private NetworkOptions network = new NetworkOptions();
 
-  // The JVM's options whose value may be the next word, which would pass for the program's name.
-  @Option(names = "--add-modules", hidden = true)
-  private List<String> modules = new ArrayList<>();
-
-  @Option(
-      names = {"--module-path", "-p"},
-      hidden = true)
-  private List<String> modulePath = new ArrayList<>();
-
-  @Option(names = "--add-exports", hidden = true)
-  private List<String> exports = new ArrayList<>();
-
-  @Option(names = "--add-opens", hidden = true)
-  private List<String> opens = new ArrayList<>();
-
-  @Option(names = "--enable-native-access", hidden = true)
-  private List<String> nativeAccess = new ArrayList<>();
-
-  /** Makes a request. Options that the subcommand does not know are the JVM's. */
-  JobRequest request(
-      List<String> unknownOptions, List<String> classPath, String program, List<String> arguments) {
-    List<String> options = new ArrayList<>(unknownOptions);
-    int count = takeRanks(options);
-    // The form of the program's name says already whether it is a jar or in a module.
-    options.removeAll(List.of("-jar", "-m", "--module"));
-    options.addAll(network.jvmOptions());
-    addEach(options, "--add-modules=", modules);
-    addEach(options, "--module-path=", modulePath);
-    addEach(options, "--add-exports=", exports);
-    addEach(options, "--add-opens=", opens);
-    addEach(options, "--enable-native-access=", nativeAccess);
-    return new JobRequest(
-        count, new JavaCommand(options, classPath, program, arguments), tagOutput);
+  /** Returns the JVM options that all ranks must have. */
+  List<String> jvmOptions() {
+    return network.jvmOptions();
   }
 
-  /** Returns the number of ranks. Picocli leaves the form {@code -n2} among the unknown options. */
-  private int takeRanks(List<String> options) {
-    int count = ranks;
-    for (String option : List.copyOf(options)) {
-      if (option.matches("-np?[0-9].*")) {
-        options.remove(option);
-        try {
-          count = new Positive().convert(option.replaceFirst("-np?", ""));
-        } catch (TypeConversionException e) {
-          throw new ParameterException(command.commandLine(), option + ": " + e.getMessage());
-        }
-      }
-    }
-    if (count == 0) {
+  /** Makes a request. The first program's hosts serve all that name none. */
+  JobRequest request(List<JobPart> parts) {
+    JobPart first = parts.getFirst();
+    Cluster cluster =
+        first.hosts().isEmpty()
+            ? Cluster.of(System.getenv())
+            : Cluster.reachedFrom(System.getenv()).withHosts(first.hosts());
+    List<JobPart> all = new ArrayList<>(parts);
+    all.set(
+        0,
+        new JobPart(
+            first.ranks(), first.command(), List.of(), first.environment(), first.folder()));
+    if (first.ranks() == JobPart.ALL_SLOTS && cluster.hosts().isEmpty() && ranksPerHost == 0) {
       throw new ParameterException(command.commandLine(), "Missing required option: '-n N'");
     }
-    return count;
+    return new JobRequest(
+        all,
+        ssh == null ? cluster : cluster.withSsh(ssh),
+        new Mapping(ranksPerHost, mapBy == Unit.NODE, binding),
+        Optional.ofNullable(timeout),
+        tagOutput);
   }
 
-  private static void addEach(List<String> options, String name, List<String> values) {
-    for (String value : values) {
-      options.add(name + value);
-    }
-  }
-
-  static final class Positive implements ITypeConverter<Integer> {
+  static final class Time implements ITypeConverter<Duration> {
     @Override
-    public Integer convert(String word) {
-      if (!word.matches("0*[1-9][0-9]{0,8}")) {
-        throw new TypeConversionException("'" + word + "' is not a positive number");
+    public Duration convert(String word) {
+      if (!word.matches("0*[1-9][0-9]{0,8}[smh]?")) {
+        throw new TypeConversionException("'" + word + "' is not a time such as 90, 15m or 2h");
       }
-      return Integer.valueOf(word);
+      return Duration.parse("PT" + word + (word.matches("[0-9]+") ? "s" : ""));
     }
   }
 }

@@ -2,15 +2,15 @@ package dev.cohort.cli;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say how ranks reach each other. Each is a system property of the ranks. */
 final class NetworkOptions {
-  /** Named as users type them. */
   enum Transport {
-    auto,
-    tcp
+    AUTO,
+    TCP
   }
 
   @Option(
@@ -36,7 +36,7 @@ final class NetworkOptions {
 
   List<String> jvmOptions() {
     List<String> options = new ArrayList<>();
-    add(options, "transport", transport);
+    add(options, "transport", transport == null ? null : transport.name().toLowerCase(Locale.ROOT));
     add(options, "interface", networkInterface);
     add(options, "ports", ports);
     add(options, "verbose", verbose ? "true" : null);

@@ -1,31 +1,50 @@
 package dev.cohort.cli;
 
 import dev.cohort.launcher.JavaCommand;
+import dev.cohort.launcher.JobPart;
 import dev.cohort.launcher.JobRequest;
 import dev.cohort.launcher.Launcher;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.MissingParameterException;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.Spec;
 import picocli.CommandLine.Unmatched;
 
 /** {@code cohort run}. */
 @Command(
     name = "run",
     description = "Run a program on several ranks.",
-    customSynopsis = "cohort run -n N [--tag-output] [-cp PATH] [JVM options] PROGRAM [ARG...]")
+    customSynopsis = {
+      "cohort run [-n N] [options] [JVM options] PROGRAM [ARG...]",
+      "                  [: -n N [options] [JVM options] PROGRAM [ARG...]]..."
+    })
 final class RunCommand implements Callable<Integer> {
-  @Mixin private JobOptions job = new JobOptions();
+  private static final String JOB = "job";
+
+  @Spec private CommandSpec spec = CommandSpec.create();
+
+  @Mixin(name = JOB)
+  private JobOptions job = new JobOptions();
+
+  @Mixin private PartOptions part = new PartOptions();
   @Unmatched private List<String> jvmOptions = new ArrayList<>();
 
   @Option(
       names = {"-cp", "-classpath", "--class-path"},
       paramLabel = "PATH",
       description = "The program's class path (default: CLASSPATH, or the current folder).")
-  private String classPath = System.getenv().getOrDefault("CLASSPATH", ".");
+  private @Nullable String classPath;
 
   @Parameters(
       index = "0",
@@ -42,6 +61,63 @@ final class RunCommand implements Callable<Integer> {
   }
 
   JobRequest request() {
-    return job.request(jvmOptions, JavaCommand.splitPath(classPath), program, arguments);
+    String path = classPath != null ? classPath : System.getenv().getOrDefault("CLASSPATH", ".");
+    List<JobPart> parts = new ArrayList<>();
+    for (RunCommand each = this; each != null; ) {
+      RunCommand next = each.splitOffNext();
+      if (next != null) {
+        next.part.inherit(part);
+      }
+      List<String> options = new ArrayList<>(each.jvmOptions);
+      options.addAll(job.jvmOptions());
+      List<String> entries = JavaCommand.splitPath(each.classPath != null ? each.classPath : path);
+      parts.add(each.part.part(options, entries, each.program, each.arguments));
+      each = next;
+    }
+    return job.request(parts);
+  }
+
+  /**
+   * Takes the next program out of the arguments, if there is one. A colon is an argument like any
+   * other, unless the ranks or hosts of a program follow it.
+   */
+  private @Nullable RunCommand splitOffNext() {
+    for (int colon = 0; colon < arguments.size() - 1; colon++) {
+      if (arguments.get(colon).equals(":") && arguments.get(colon + 1).startsWith("-")) {
+        RunCommand next = parseProgram(arguments.subList(colon + 1, arguments.size()));
+        if (next != null) {
+          arguments = List.copyOf(arguments.subList(0, colon));
+          return next;
+        }
+      }
+    }
+    return null;
+  }
+
+  private @Nullable RunCommand parseProgram(List<String> words) {
+    RunCommand next = new RunCommand();
+    ParseResult parsed;
+    try {
+      parsed = Cohort.parserOf(next).parseArgs(words.toArray(String[]::new));
+    } catch (MissingParameterException noProgram) {
+      return null;
+    } catch (ParameterException e) {
+      if (next.part.saysWhere(next.jvmOptions)) {
+        throw new ParameterException(spec.commandLine(), e.getMessage());
+      }
+      return null;
+    }
+    if (!next.part.saysWhere(next.jvmOptions)) {
+      return null;
+    }
+    CommandSpec forAll = Objects.requireNonNull(next.spec.mixins().get(JOB));
+    for (OptionSpec option : parsed.matchedOptions()) {
+      if (forAll.findOption(option.longestName()) != null) {
+        throw new ParameterException(
+            spec.commandLine(),
+            option.longestName() + " is for the whole job: put it before the first program");
+      }
+    }
+    return next;
   }
 }

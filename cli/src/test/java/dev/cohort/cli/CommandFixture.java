@@ -18,6 +18,10 @@ abstract class CommandFixture {
   static final String CLASS_PATH = System.getProperty("java.class.path");
   static final String PROGRAMS = JavaCommand.entryOf(Programs.class);
 
+  /** The tests may themselves run in a scheduler's job. */
+  private static final String NOT_INHERITED =
+      ".*JAVA.*_OPTIONS|CLASSPATH|(SLURM|PBS|PMI|OMPI|HYDRA|I_MPI).*";
+
   /** The commands' current folder. */
   @TempDir Path work;
 
@@ -39,7 +43,7 @@ abstract class CommandFixture {
   /** Starts a command, and leaves its standard output unread. */
   Run start(List<String> command) throws IOException {
     ProcessBuilder builder = new ProcessBuilder(command).directory(work.toFile());
-    builder.environment().keySet().removeIf(name -> name.matches(".*JAVA.*_OPTIONS|CLASSPATH"));
+    builder.environment().keySet().removeIf(name -> name.matches(NOT_INHERITED));
     builder.environment().put("COHORT_TMPDIR", jobs.toString());
     builder.environment().putAll(environment);
     runs.add(new Run(builder));
@@ -60,8 +64,13 @@ abstract class CommandFixture {
   }
 
   static List<String> launchCommand(int ranks, Class<?> program, String... arguments) {
-    return join(
-        cohortCommand("run", "-n", "" + ranks, "-cp", PROGRAMS, program.getName()), arguments);
+    return runCommand("-n " + ranks, program, arguments);
+  }
+
+  /** Returns the command for one of the tests' programs, with options that spaces divide. */
+  static List<String> runCommand(String options, Class<?> program, String... arguments) {
+    List<String> run = join(cohortCommand("run"), options.split(" ", -1));
+    return join(join(run, "-cp", PROGRAMS, program.getName()), arguments);
   }
 
   static List<String> cohortCommand(String... words) {

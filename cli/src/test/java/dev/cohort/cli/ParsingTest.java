@@ -2,11 +2,16 @@ package dev.cohort.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cohort.launcher.Host;
 import dev.cohort.launcher.JavaCommand;
+import dev.cohort.launcher.JobPart;
 import dev.cohort.launcher.JobRequest;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,13 +34,46 @@ class ParsingTest {
     assertThat(run.request()).isEqualTo(new JobRequest(3, command, false));
   }
 
+  private static JobRequest request(String line) {
+    CommandLine cohort = Cohort.commandLine();
+    cohort.parseArgs(("run " + line).split(" ", -1));
+    return cohort.getSubcommands().get("run").<RunCommand>getCommand().request();
+  }
+
+  @Test
+  void laterProgramsInheritWhatTheyDoNotSay() {
+    JobRequest request =
+        request(
+            "-H a:2,b -x A=1 --wdir w -cp c -ea -n 1 One x : -n2 -x A=2 Two : -H d -cp e Six y");
+    Optional<Path> folder = Optional.of(Path.of("w"));
+    JavaCommand one = new JavaCommand(List.of("-ea"), List.of("c"), "One", List.of("x"));
+    JavaCommand two = new JavaCommand(List.of(), List.of("c"), "Two", List.of());
+    JavaCommand six = new JavaCommand(List.of(), List.of("e"), "Six", List.of("y"));
+    assertThat(request.cluster().hosts()).containsExactly(new Host("a", 2), new Host("b", 1));
+    assertThat(request.parts())
+        .containsExactly(
+            new JobPart(1, one, List.of(), Map.of("A", "1"), folder),
+            new JobPart(2, two, List.of(), Map.of("A", "2"), folder),
+            new JobPart(
+                JobPart.ALL_SLOTS, six, List.of(new Host("d", 1)), Map.of("A", "1"), folder));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {":", "a : b", ": -v file", ": -n 3", ": -n x file", ": --timeout x"})
+  void aColonThatNoProgramFollowsIsAnArgument(String arguments) {
+    assertThat(request("-n 1 Main " + arguments).parts())
+        .singleElement()
+        .extracting(part -> String.join(" ", part.command().arguments()))
+        .isEqualTo(arguments);
+  }
+
   @Test
   void networkOptionsBecomeProperties() {
     String line = "run -n 2 --transport tcp --interface ib0 --ports 5000-5009 --verbose Main";
     CommandLine cohort = Cohort.commandLine();
     cohort.parseArgs(line.split(" ", -1));
     RunCommand run = cohort.getSubcommands().get("run").getCommand();
-    assertThat(run.request().command().options())
+    assertThat(run.request().parts().getFirst().command().options())
         .containsExactly(
             "-Dcohort.transport=tcp",
             "-Dcohort.interface=ib0",
@@ -66,6 +104,12 @@ class ParsingTest {
           run -n0 Main  | 2 | '0' is not a positive number
           run Main      | 2 | Missing required option
           run -n 2      | 2 | PROGRAM
+          run -n 1 --timeout soon A            | 2 | is not a time
+          run -n 1 -x NO_SUCH_VARIABLE A       | 2 | it is not set
+          run -n 1 A : -n 1 --transport tcp B  | 2 | is for the whole job
+          run --hosts a:x A                    | 1 | cohort: 'x' is not a whole number
+          run --hosts=-oProxyCommand A         | 1 | is not a host's name
+          run --hostfile none A                | 1 | cohort: there is no hostfile none
           walk          | 2 | walk
           """)
   void helpAndMistakesAreAnswered(String line, int status, String answer) {

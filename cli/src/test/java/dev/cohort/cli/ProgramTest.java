@@ -3,11 +3,15 @@ package dev.cohort.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.OperatingSystemMXBean;
+import dev.cohort.mpi.control.Processors;
 import java.io.File;
 import java.lang.management.ManagementFactory;
+import java.util.BitSet;
 import java.util.List;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class ProgramTest extends CommandFixture {
   private static final String SOURCES = "my" + File.pathSeparator + " src";
@@ -106,6 +110,15 @@ class ProgramTest extends CommandFixture {
     assertThat(lines).hasSize(2).allMatch(line -> line.matches("3,\\d+,PS .*"));
     assertThat(2 * (Long.parseLong(lines.getFirst().split(",", -1)[1]) << 20))
         .isBetween(Math.min(memory / 2, 1L << 35), memory / 4 * 3);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void boundRanksHaveAProcessorEach() throws Exception {
+    BitSet allowed = Processors.parse(Processors.allowed());
+    int second = Math.max(allowed.nextSetBit(0), allowed.nextSetBit(allowed.nextSetBit(0) + 1));
+    Run run = start(runCommand("-n 2 --bind-to hwthread", ClusterPrograms.Bound.class)).reading();
+    assertThat(run.quietLines()).containsExactlyInAnyOrder("" + allowed.nextSetBit(0), "" + second);
   }
 
   @Test

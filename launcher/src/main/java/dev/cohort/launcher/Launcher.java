@@ -1,11 +1,12 @@
 package dev.cohort.launcher;
 
-import dev.cohort.launcher.job.LocalJob;
+import dev.cohort.launcher.job.Job;
 import dev.cohort.launcher.program.Executable;
 import dev.cohort.launcher.program.Resources;
-import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.control.Failure;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Runs jobs: {@code mpiexec}. */
 public final class Launcher {
@@ -14,15 +15,32 @@ public final class Launcher {
   /**
    * Runs a job to its end. However this call ends, no rank and no file of the job remains.
    *
-   * @throws LaunchException if the job cannot be started
+   * @throws LaunchException if the request cannot be met; what a host finds wrong is an outcome
    * @throws InterruptedException if this thread was interrupted, which ends the job
    */
   public static Outcome run(JobRequest request, Streams streams) throws InterruptedException {
-    Resources.available().requireRoomFor(request.ranks());
+    List<Executable> programs = new ArrayList<>();
+    for (JobPart part : request.parts()) {
+      if (part.hosts().isEmpty() && request.cluster().hosts().isEmpty()) {
+        Resources.available().requireRoomFor(part.ranks());
+      }
+      try {
+        programs.add(Executable.of(part.command()));
+      } catch (IOException e) {
+        throw new LaunchException("cannot start the job: " + e.getMessage(), e);
+      }
+    }
+    Job job = new Job(request, streams, null);
+    Thread onShutdown = new Thread(job::cancelAtExit, "cohort-cancel");
+    Runtime.getRuntime().addShutdownHook(onShutdown);
     try {
-      return new LocalJob(request, Executable.of(request.command()), streams).run();
-    } catch (IOException | MpiException e) {
-      throw new LaunchException("cannot start the job: " + e.getMessage(), e);
+      return job.run(programs);
+    } finally {
+      try {
+        Runtime.getRuntime().removeShutdownHook(onShutdown);
+      } catch (IllegalStateException ignored) {
+        // The hook is running.
+      }
     }
   }
 

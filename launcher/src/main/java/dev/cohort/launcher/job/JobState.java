@@ -1,44 +1,82 @@
 package dev.cohort.launcher.job;
 
 import dev.cohort.launcher.Outcome;
+import dev.cohort.launcher.host.Orders;
+import dev.cohort.launcher.host.Reports;
 import dev.cohort.mpi.control.Failure;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Hears what the ranks do, and decides when and how the job ends. The first failure counts. */
-final class JobState {
+final class JobState implements Reports {
+  private static final int TIMED_OUT = 124;
   private static final int SIGNALLED = 128;
   private static final Map<Integer, String> SIGNALS =
       Map.of(1, "HUP", 2, "INT", 4, "ILL", 6, "ABRT", 9, "KILL", 11, "SEGV", 15, "TERM");
 
-  /** A program may run MPI several times over. These count, for each rank, how often it has. */
-  private final int[] begun;
-
-  private final int[] finished;
-  private final boolean[] exited;
-  private final Map<Integer, CountDownLatch> greetings = new ConcurrentHashMap<>();
+  private final long start = System.nanoTime();
+  private final Optional<Duration> timeout;
   private final CountDownLatch over = new CountDownLatch(1);
+  private final Map<String, String> published = new HashMap<>();
+
+  /** A program may run MPI several times over. These count, for each rank, how often it has. */
+  private int[] begun = {};
+
+  private int[] finished = {};
+  private boolean[] exited = {};
+  private List<? extends Orders> hosts = List.of();
+  private int hostsAtBarrier;
   private int mostBegun;
   private int running;
+  private int lateStatus;
   private @Nullable Outcome failure;
 
-  JobState(int ranks) {
+  JobState(Optional<Duration> timeout) {
+    this.timeout = timeout;
+  }
+
+  /** Learns the job's ranks and hosts, before any of them starts. */
+  synchronized void expect(int ranks, List<? extends Orders> hosts) {
+    this.hosts = hosts;
     begun = new int[ranks];
     finished = new int[ranks];
     exited = new boolean[ranks];
     running = ranks;
   }
 
-  /** Returns what opens when a rank's JVM is up, and has greeted the launcher. */
-  CountDownLatch greeting(int rank) {
-    return greetings.computeIfAbsent(rank, _ -> new CountDownLatch(1));
+  @Override
+  public void arrive(Map<String, String> values) {
+    Map<String, String> all;
+    List<? extends Orders> waiting;
+    synchronized (this) {
+      published.putAll(values);
+      if (++hostsAtBarrier < hosts.size()) {
+        return;
+      }
+      all = Map.copyOf(published);
+      waiting = hosts;
+      published.clear();
+      hostsAtBarrier = 0;
+    }
+    for (Orders host : waiting) {
+      host.release(all);
+    }
   }
 
-  synchronized void begin(int rank) {
+  @Override
+  public synchronized void spoil(int status) {
+    lateStatus = lateStatus == 0 ? status : lateStatus;
+  }
+
+  @Override
+  public synchronized void begin(int rank) {
     if (++begun[rank] > mostBegun) {
       mostBegun = begun[rank];
       for (int other = 0; other < exited.length; other++) {
@@ -47,12 +85,13 @@ final class JobState {
     }
   }
 
-  synchronized void finish(int rank) {
+  @Override
+  public synchronized void finish(int rank) {
     finished[rank]++;
   }
 
-  /** Takes a status, which may stand for a signal unless the rank is known to have chosen it. */
-  synchronized void exit(int rank, int status, boolean chosen) {
+  @Override
+  public synchronized void exit(int rank, int status, boolean chosen) {
     exited[rank] = true;
     String signal = SIGNALS.get(status - SIGNALLED);
     if (signal != null && !chosen) {
@@ -66,9 +105,11 @@ final class JobState {
     }
   }
 
-  synchronized void fail(OptionalInt culprit, Failure cause) {
+  @Override
+  public synchronized void fail(int culprit, Failure cause) {
     if (failure == null) {
-      failure = new Outcome(cause.status(), culprit, cause.message());
+      OptionalInt rank = culprit == NOBODY ? OptionalInt.empty() : OptionalInt.of(culprit);
+      failure = new Outcome(cause.status(), rank, cause.message());
     }
     over.countDown();
   }
@@ -81,6 +122,13 @@ final class JobState {
 
   /** Waits for the job to succeed or fail, and tells whether it has. */
   boolean awaitEnd(long nanos) throws InterruptedException {
+    if (timeout.isPresent()) {
+      long left = TimeUnit.NANOSECONDS.convert(timeout.get()) - (System.nanoTime() - start);
+      if (left < nanos && !over.await(left, TimeUnit.NANOSECONDS)) {
+        String limit = timeout.get().toSeconds() + " s";
+        fail(NOBODY, new Failure(TIMED_OUT, "the job has reached its time limit of " + limit));
+      }
+    }
     return over.await(nanos, TimeUnit.NANOSECONDS);
   }
 
@@ -89,7 +137,7 @@ final class JobState {
   }
 
   synchronized Outcome outcome() {
-    return failure != null ? failure : new Outcome(0, OptionalInt.empty(), "");
+    return failure != null ? failure : new Outcome(lateStatus, OptionalInt.empty(), "");
   }
 
   private void checkEarlyExit(int rank) {
@@ -103,6 +151,6 @@ final class JobState {
   }
 
   private void blame(int rank, int status, String deed) {
-    fail(OptionalInt.of(rank), new Failure(status, "rank " + rank + " " + deed));
+    fail(rank, new Failure(status, "rank " + rank + " " + deed));
   }
 }

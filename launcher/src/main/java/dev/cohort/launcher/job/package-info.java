@@ -1,2 +1,2 @@
-/** A running job: its processes, the PMI server that they talk to, and how it ends. */
+/** Places a job's ranks on hosts, and decides when and how the job ends. */
 package dev.cohort.launcher.job;

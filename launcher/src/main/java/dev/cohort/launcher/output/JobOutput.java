@@ -42,12 +42,21 @@ public final class JobOutput {
     return JVM_NOTICES.stream().anyMatch(line::startsWith);
   }
 
-  /** Starts to carry a rank's output. */
-  public void attach(int rank, InputStream stdout, InputStream stderr) {
+  /**
+   * Starts to carry a rank's output.
+   *
+   * @param prompts whether it has input to prompt for; else its lines can wait for their ends
+   */
+  public void attach(int rank, boolean prompts, InputStream stdout, InputStream stderr) {
     String tag = tagged ? "[" + rank + "] " : "";
-    // Only rank 0 has input to prompt for, so the others' lines can always wait for their ends.
-    start(rank, new Pump(stdout, out, tag, rank == 0, List.of(), onBrokenOutput));
-    start(rank, new Pump(stderr, err, tag, rank == 0, JVM_NOTICES, onBrokenOutput));
+    start(new Pump(stdout, out, tag, prompts, List.of(), onBrokenOutput));
+    start(new Pump(stderr, err, tag, prompts, JVM_NOTICES, onBrokenOutput));
+  }
+
+  /** Starts to carry the output of another host, which has merged and tagged that of its ranks. */
+  public void attachHost(boolean prompts, InputStream stdout, InputStream stderr) {
+    start(new Pump(stdout, out, "", prompts, List.of(), onBrokenOutput));
+    start(new Pump(stderr, err, "", prompts, List.of(), onBrokenOutput));
   }
 
   /**
@@ -75,14 +84,23 @@ public final class JobOutput {
 
   /** Ends an open line on standard error, so that a message can follow. */
   public void endErrorLine() {
+    endLine(err);
+  }
+
+  /** Ends an open line on standard output, so that another job's lines can follow. */
+  public void endOutputLine() {
+    endLine(out);
+  }
+
+  private void endLine(Destination destination) {
     try {
-      err.breakLine();
+      destination.breakLine();
     } catch (IOException e) {
       onBrokenOutput.accept(e);
     }
   }
 
-  private void start(int rank, Pump pump) {
-    pumps.put(pump, Thread.ofPlatform().daemon().name("cohort-output-" + rank).start(pump));
+  private void start(Pump pump) {
+    pumps.put(pump, Thread.ofPlatform().daemon().name("cohort-output").start(pump));
   }
 }

@@ -3,12 +3,15 @@ package dev.cohort.launcher.program;
 import dev.cohort.launcher.JavaCommand;
 import dev.cohort.launcher.LaunchException;
 import dev.cohort.mpi.control.RankMain;
+import java.io.File;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
@@ -23,7 +26,10 @@ import org.jspecify.annotations.Nullable;
  * @param main its main class, or module/class
  */
 public record Executable(
-    List<String> options, List<String> classPath, Map<String, byte[]> compiled, String main) {
+    List<String> options, List<String> classPath, Map<String, byte[]> compiled, String main)
+    implements Serializable {
+  private static final String MODULE_PATH = "--module-path=";
+
   /** Finds a command's main class, and compiles it if it is a source file. */
   public static Executable of(JavaCommand command) throws IOException {
     String program = command.program();
@@ -37,6 +43,51 @@ public record Executable(
       throw new LaunchException(program + " is not a .java file, a .jar file or a class name");
     }
     return new Executable(command.options(), command.classPath(), Map.of(), program);
+  }
+
+  /** Returns this program with one more JVM option. */
+  public Executable withOption(String option) {
+    return new Executable(concat(options, List.of(option)), classPath, compiled, main);
+  }
+
+  /** Returns this program with each entry of its class and module paths replaced by others. */
+  public Executable withEntries(Function<String, List<String>> replacement) {
+    List<String> newOptions = new ArrayList<>();
+    for (String option : options) {
+      if (option.startsWith(MODULE_PATH)) {
+        List<String> entries = JavaCommand.splitPath(option.substring(MODULE_PATH.length()));
+        option = MODULE_PATH + String.join(File.pathSeparator, replace(entries, replacement));
+      }
+      newOptions.add(option);
+    }
+    return new Executable(newOptions, replace(classPath, replacement), compiled, main);
+  }
+
+  /** Returns the entries of its class and module paths. */
+  public List<String> entries() {
+    List<String> entries = new ArrayList<>(classPath);
+    for (String option : options) {
+      if (option.startsWith(MODULE_PATH)) {
+        entries.addAll(JavaCommand.splitPath(option.substring(MODULE_PATH.length())));
+      }
+    }
+    return entries;
+  }
+
+  /** Returns this program with paths that mean the same in any working folder. */
+  public Executable anchored() {
+    // A wildcard is no legal path on Windows, but a legal File.
+    return withEntries(entry -> List.of(new File(entry).getAbsolutePath()));
+  }
+
+  /** Returns the class path entries of Cohort that every rank has: the library, the launcher. */
+  public static List<String> cohort() {
+    return List.of(library(), JavaCommand.entryOf(Executable.class));
+  }
+
+  private static List<String> replace(
+      List<String> entries, Function<String, List<String>> replacement) {
+    return entries.stream().flatMap(entry -> replacement.apply(entry).stream()).toList();
   }
 
   /** Returns the class path entry of the MPI library. */

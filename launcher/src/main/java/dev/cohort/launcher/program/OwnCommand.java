@@ -71,7 +71,7 @@ public final class OwnCommand {
   private static List<String> options() {
     List<String> options =
         new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    RankCommand.optionsInEnvironment().forEach(options::remove);
+    RankCommand.optionsIn(System.getenv()).forEach(options::remove);
     options.removeIf(option -> NOT_FOR_RANKS.stream().anyMatch(option::startsWith));
     // An embedding program's hooks, such as "exit", are listed too.
     options.removeIf(option -> !option.startsWith("-"));

@@ -30,7 +30,9 @@ final class RankCache {
         || !chosen.stream().allMatch(o -> HARMLESS_OPTIONS.stream().anyMatch(o::startsWith))) {
       return List.of();
     }
-    return List.of("-XX:AOTCache=" + cache, "-Xlog:aot*=off,cds*=off");
+    // The property serves the jobs that the ranks spawn.
+    return List.of(
+        "-XX:AOTCache=" + cache, "-Xlog:aot*=off,cds*=off", "-D" + PROPERTY + "=" + cache);
   }
 
   /** Does what most programs do, as a process and then on threads, which gives it a peer. */

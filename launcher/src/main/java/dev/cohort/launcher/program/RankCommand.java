@@ -1,40 +1,46 @@
 package dev.cohort.launcher.program;
 
-import dev.cohort.launcher.JavaCommand;
 import dev.cohort.launcher.LaunchException;
 import dev.cohort.mpi.control.Assignment;
+import dev.cohort.mpi.control.Assignment.HostShare;
 import dev.cohort.mpi.control.RankMain;
+import dev.cohort.mpi.control.Starter;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 
-/** The command line of a job's ranks on this host. */
+/** The command of the ranks that run one program on this host. */
 public final class RankCommand {
   /** The character set in which a JVM reads its command line. */
   static final Charset COMMAND_CHARSET = Charset.forName(System.getProperty("sun.jnu.encoding"));
 
+  private final Task task;
   private final Path folder;
-  private final int ranks;
-  private final Resources host = Resources.available();
+  private final Map<String, String> environment;
   private final Path optionsFile;
   private final List<String> main;
 
   /** Puts what the ranks need, their classes and options, into the job's folder. */
-  public RankCommand(Executable program, List<String> arguments, int ranks, Path folder)
-      throws IOException {
-    this.folder = folder;
-    this.ranks = ranks;
-    List<String> chosen = Executable.concat(optionsInEnvironment(), program.options());
+  public RankCommand(Task task, HostShare host, Resources resources) throws IOException {
+    this.task = task;
+    folder = host.folder();
+    environment = environmentOf(task);
+    if (task.folder() != null && !Files.isDirectory(Path.of(task.folder()))) {
+      throw new LaunchException("there is no folder " + task.folder() + " to work in");
+    }
+    Executable program = task.folder() == null ? task.program() : task.program().anchored();
+    List<String> chosen = Executable.concat(optionsIn(environment), program.options());
     List<String> options =
-        Executable.concat(JvmDefaults.of(host, ranks, chosen), program.options());
+        Executable.concat(JvmDefaults.of(resources, host.ranks(), chosen), program.options());
     options.addAll(0, RankCache.options(chosen));
     options.addAll(List.of("-cp", String.join(File.pathSeparator, stageClassPath(program))));
     boolean modular = program.main().contains("/");
@@ -42,27 +48,47 @@ public final class RankCommand {
       options.addFirst("-javaagent:" + stageAgent() + "=" + program.main().replaceFirst(".*/", ""));
     }
     // In a file, options can be of any length, and other users cannot read them.
-    optionsFile = folder.resolve("options");
+    optionsFile = folder.resolve("options-" + task.number());
     Files.write(optionsFile, quoted(options).getBytes(COMMAND_CHARSET));
     String entry = modular ? "-m" : RankMain.class.getName();
-    main = Executable.concat(List.of(entry, program.main()), arguments);
+    main = Executable.concat(List.of(entry, program.main()), task.arguments());
   }
 
-  /** Returns the words of a rank's command. */
-  public List<String> of(int rank) {
+  /** Returns a rank's command. */
+  public ProcessBuilder of(Assignment assignment) {
     List<String> words = new ArrayList<>();
     words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     words.add("@" + optionsFile);
-    words.addAll(new Assignment(folder, rank, ranks, host.processors()).jvmOptions());
+    words.addAll(assignment.jvmOptions());
     words.addAll(main);
-    return words;
+    ProcessBuilder command = new ProcessBuilder(words);
+    // Only what differs is touched, as a variable's bytes may not survive being made text.
+    for (String name : System.getenv().keySet()) {
+      if (!environment.containsKey(name)) {
+        command.environment().remove(name);
+      }
+    }
+    command.environment().putAll(task.environment());
+    return task.folder() == null ? command : command.directory(new File(task.folder()));
   }
 
-  /** Returns the options that every JVM takes from this environment, which ranks inherit. */
-  static List<String> optionsInEnvironment() {
+  /** Returns a task's environment, which has no other launcher's word on its rank. */
+  public static Map<String, String> environmentOf(Task task) {
+    Map<String, String> environment = new HashMap<>();
+    for (Map.Entry<String, String> variable : System.getenv().entrySet()) {
+      if (!Starter.tellsRank(variable.getKey())) {
+        environment.put(variable.getKey(), variable.getValue());
+      }
+    }
+    environment.putAll(task.environment());
+    return environment;
+  }
+
+  /** Returns the options that every JVM takes from an environment. */
+  static List<String> optionsIn(Map<String, String> environment) {
     List<String> options = new ArrayList<>();
     for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
-      String value = System.getenv(variable);
+      String value = environment.get(variable);
       if (value != null && !value.isBlank()) {
         options.addAll(List.of(value.strip().replaceAll("[\"']", "").split("\\s+", -1)));
       }
@@ -71,8 +97,7 @@ public final class RankCommand {
   }
 
   private List<String> stageClassPath(Executable program) throws IOException {
-    List<String> classPath =
-        new ArrayList<>(List.of(Executable.library(), JavaCommand.entryOf(RankCache.class)));
+    List<String> classPath = new ArrayList<>(Executable.cohort());
     if (!program.compiled().isEmpty()) {
       Path classes = staged("classes", File.pathSeparator);
       for (Map.Entry<String, byte[]> entry : program.compiled().entrySet()) {
@@ -111,7 +136,7 @@ public final class RankCommand {
           "java cannot load from %s, as its path has a '%s': set COHORT_TMPDIR to a folder with none"
               .formatted(folder.getParent(), separator));
     }
-    return folder.resolve(name);
+    return folder.resolve(task.number() + "-" + name);
   }
 
   /** Writes words in the syntax of the {@code java} command's argument files. */

@@ -2,6 +2,7 @@ package dev.cohort.launcher.program;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.cohort.launcher.LaunchException;
+import dev.cohort.mpi.control.Assignment;
 import java.lang.management.ManagementFactory;
 
 /**
@@ -18,7 +19,15 @@ public record Resources(int processors, long memory) {
   public static Resources available() {
     OperatingSystemMXBean system =
         (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
-    return new Resources(system.getAvailableProcessors(), system.getTotalMemorySize());
+    // A rank that spawns sees only its share of the processors.
+    Assignment own = Assignment.ofThisProcess();
+    int processors = own == null ? system.getAvailableProcessors() : own.host().processors();
+    return new Resources(processors, system.getTotalMemorySize());
+  }
+
+  /** Returns these resources with no more than so many processors. */
+  public Resources atMost(int limit) {
+    return new Resources(Math.min(processors, limit), memory);
   }
 
   /** Refuses a number of ranks whose JVMs would not fit beside the launcher's, even when idle. */

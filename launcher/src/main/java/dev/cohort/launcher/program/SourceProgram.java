@@ -12,8 +12,6 @@ import dev.cohort.launcher.JavaCommand;
 import dev.cohort.launcher.LaunchException;
 import java.io.IOException;
 import java.io.StringWriter;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +43,9 @@ final class SourceProgram {
       String prefix = unit.getPackageName() == null ? "" : unit.getPackageName() + ".";
       Path root = sourceRoot(file, prefix);
       files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(root));
-      files.setLocationFromPaths(StandardLocation.CLASS_PATH, compileClassPath(command));
+      files.setLocationFromPaths(
+          StandardLocation.CLASS_PATH,
+          ClassPath.expand(Executable.concat(List.of(Executable.library()), command.classPath())));
 
       ClassesInMemory output = new ClassesInMemory(files);
       StringWriter messages = new StringWriter();
@@ -117,23 +117,6 @@ final class SourceProgram {
       options.addAll(List.of("-source", String.valueOf(Runtime.version().feature())));
     }
     return options;
-  }
-
-  /** Returns the class path with its wildcards expanded, which the compiler's API does not do. */
-  private static List<Path> compileClassPath(JavaCommand command) throws IOException {
-    List<Path> paths = new ArrayList<>(List.of(Path.of(Executable.library())));
-    for (String entry : command.classPath()) {
-      boolean wildcard = entry.endsWith("*");
-      Path path = Path.of(wildcard ? entry.substring(0, entry.length() - 1) : entry);
-      if (wildcard && Files.isDirectory(path)) {
-        try (DirectoryStream<Path> jars = Files.newDirectoryStream(path, "*.{jar,JAR}")) {
-          jars.forEach(paths::add);
-        }
-      } else {
-        paths.add(path);
-      }
-    }
-    return paths;
   }
 
   /** The module slows a JVM's start, so only programs that use it get it. */

@@ -2,10 +2,16 @@ package dev.cohort.launcher.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class JobStateTest {
-  private final JobState state = new JobState(2);
+  private final JobState state = new JobState(Optional.empty());
+
+  JobStateTest() {
+    state.expect(2, List.of());
+  }
 
   @Test
   void aRankThatLeftBeforeTheOthersBeganIsBlamedWhenTheyDo() {

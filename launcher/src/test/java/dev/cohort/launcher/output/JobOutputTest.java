@@ -20,7 +20,8 @@ class JobOutputTest {
   @Test
   void aJvmNoticeIsDroppedThoughItComesInPiecesButNotOnceTheProgramHasSpoken() throws Exception {
     String notice = "WARNING: Using incubator modules: ";
-    output.attach(0, pieces(), pieces("WARN", notice.substring(4), "x\nown\n", notice + "y\n"));
+    output.attach(
+        0, true, pieces(), pieces("WARN", notice.substring(4), "x\nown\n", notice + "y\n"));
     output.drain();
     assertThat(err.toString(UTF_8)).isEqualTo("own\n" + notice + "y\n");
   }
@@ -32,7 +33,7 @@ class JobOutputTest {
     for (int i = 0; i < 100_000; i++) {
       bytes[i] = (byte) random.nextInt();
     }
-    output.attach(1, new ByteArrayInputStream(bytes), pieces());
+    output.attach(1, false, new ByteArrayInputStream(bytes), pieces());
     output.drain();
     assertThat(out.toByteArray()).isEqualTo(bytes);
   }

@@ -1,6 +1,7 @@
 package dev.cohort.mpi.control;
 
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** A rank's line to whatever started it: who am I, where are the others, and how the job ends. */
 public interface Control {
@@ -12,6 +13,12 @@ public interface Control {
 
   /** Returns the number of ranks in the job. */
   int size();
+
+  /** Returns the number of this rank's program among the job's, from 0. */
+  int program();
+
+  /** Returns what the process that spawned this job has left for it, if one did. */
+  Optional<String> parent();
 
   /**
    * Tells whether all ranks are known to be on this host, with one {@link #sharedMemoryFile}. All
@@ -31,7 +38,10 @@ public interface Control {
    */
   Path sharedMemoryFile();
 
-  /** Publishes a value, which other ranks see after the next {@link #barrier}. */
+  /**
+   * Publishes a value, which all ranks see after the next {@link #barrier}. A key has at most 40
+   * bytes, and is put once.
+   */
   void put(String key, String value);
 
   /** Returns a value that was published before the last {@link #barrier}. */

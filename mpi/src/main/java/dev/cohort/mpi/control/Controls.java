@@ -3,6 +3,7 @@ package dev.cohort.mpi.control;
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 
 /** Finds the {@link Control} that fits the way in which a rank was started. */
@@ -15,11 +16,20 @@ public final class Controls {
   /** Returns this process's control: its launcher's, or that of a world of one. */
   public static Control forProcess() {
     Assignment assignment = Assignment.ofThisProcess();
-    if (assignment == null) {
-      return new ThreadJob(1, true).controls().getFirst();
+    if (assignment != null) {
+      Lifeline lifeline = Lifeline.of(assignment);
+      PmiClient pmi = new PmiClient(lifeline.connectPmi());
+      return new ProcessControl(pmi.store(), assignment, pmi, lifeline);
     }
-    Lifeline lifeline = Lifeline.of(assignment);
-    return new ProcessControl(assignment, new PmiClient(lifeline.connectPmi()), lifeline);
+    if (Starter.offersPmi(System.getenv())) {
+      return ForeignLauncher.begin();
+    }
+    Optional<String> complaint = Starter.complaint(System.getenv());
+    if (complaint.isPresent()) {
+      System.err.print(new Failure(1, complaint.get()).report());
+      System.exit(1);
+    }
+    return new ThreadJob(1, true).controls().getFirst();
   }
 
   /** Returns the controls of a new job whose ranks are threads of this JVM, in rank order. */
@@ -43,17 +53,31 @@ public final class Controls {
     if (!asked.matches("0*[1-9][0-9]{0,8}")) {
       throw new MpiException(ErrorClass.ARG, option + " is not a positive number of ranks");
     }
+    try {
+      System.exit(spawner(option).relaunch(Integer.parseInt(asked)));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new MpiException(ErrorClass.PROC_ABORTED, "the job was ended by an interrupt", e);
+    }
+  }
+
+  /** Returns the launcher's spawner, or throws an error that says what needed it. */
+  public static Spawner spawner(String purpose) {
     Spawner spawner = ServiceLoader.load(Spawner.class).findFirst().orElse(null);
     if (spawner == null) {
       throw new MpiException(
           ErrorClass.OTHER,
-          option + " needs the launcher: add the dependency dev.cohort:cohort-launcher");
+          purpose + " needs the launcher: add the dependency dev.cohort:cohort-launcher");
     }
-    try {
-      System.exit(spawner.relaunch(Integer.parseInt(asked)));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new MpiException(ErrorClass.PROC_ABORTED, "the job was ended by an interrupt", e);
+    return spawner;
+  }
+
+  /** Prints a failure that ends nothing, and has our launcher exit with its status in the end. */
+  public static void reportLate(Failure failure) {
+    System.err.print(failure.report());
+    Assignment assignment = Assignment.ofThisProcess();
+    if (assignment != null) {
+      Lifeline.of(assignment).spoil(failure.status());
     }
   }
 }

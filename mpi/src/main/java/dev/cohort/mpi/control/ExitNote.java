@@ -36,8 +36,8 @@ public final class ExitNote implements Runnable {
     }
   }
 
-  /** Some signals run the hooks too, from a thread with a name such as "SIGTERM handler". */
-  private static boolean isSignalled() {
+  /** Tells whether a signal is ending this JVM, from a thread named like "SIGTERM handler". */
+  public static boolean isSignalled() {
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
       if (thread.getName().startsWith("SIG") && thread.getName().endsWith(" handler")) {
         return true;

@@ -3,6 +3,7 @@ package dev.cohort.mpi.control;
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
 import java.io.PrintWriter;
+import java.io.Serializable;
 import java.io.StringWriter;
 
 /**
@@ -11,7 +12,7 @@ import java.io.StringWriter;
  * @param status the job's exit status, which is never 0
  * @param message what the user reads; it names the rank that is to blame
  */
-public record Failure(int status, String message) {
+public record Failure(int status, String message) implements Serializable {
   /** {@link RankMain} and its reflective call, which lie under the program's own frames. */
   private static final String OUR_FRAMES =
       "(\\R\\t+at java\\.base/.*reflect.*)*\\R\\t+at .*\\.control\\.RankMain\\..*";

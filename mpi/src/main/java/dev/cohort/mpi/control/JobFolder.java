@@ -1,7 +1,9 @@
 package dev.cohort.mpi.control;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.cohort.mpi.ErrorClass;
@@ -10,36 +12,46 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The private folder of a job on one host, which holds its socket and its shared memory.
  *
- * <p>The process that made it keeps a lock on a file inside. The system drops that lock when the
+ * <p>The processes that made it keep a lock on a file inside. The system drops a lock when its
  * process dies, so a later job can tell an abandoned folder from a live one, even across
  * containers, where process ids mislead.
  */
 public final class JobFolder implements AutoCloseable {
   private static final String PREFIX = "cohort-job-";
+  private static final String MEMORY = "/dev/shm";
   private static final String LOCK = "lock";
   private static final int REMOVAL_ATTEMPTS = 3;
 
+  /** Closing any channel to a file drops this process's lock on it, so these are not probed. */
+  private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
   private final Path path;
   private final FileChannel lock;
-  private final Thread removalAtExit;
+  private @Nullable Thread removalAtExit;
 
-  private JobFolder(Path path) throws IOException {
+  private JobFolder(Path path, boolean isNew) throws IOException {
     this.path = path;
+    HELD.add(path);
     // The file gets its name only once it is locked, so no sweep takes this job for dead.
-    Path unnamed = path.resolve("new");
-    lock = FileChannel.open(unnamed, CREATE_NEW, WRITE);
-    lock.tryLock();
-    Files.move(unnamed, path.resolve(LOCK));
-    removalAtExit = new Thread(() -> remove(path), "cohort-cleanup");
-    Runtime.getRuntime().addShutdownHook(removalAtExit);
+    Path file = path.resolve(isNew ? "new" : LOCK);
+    lock = FileChannel.open(file, CREATE, READ, WRITE);
+    lock.tryLock(0, Long.MAX_VALUE, true);
+    if (isNew) {
+      Files.move(file, path.resolve(LOCK));
+    }
   }
 
   /** Returns a name that no other job has. */
@@ -47,25 +59,50 @@ public final class JobFolder implements AutoCloseable {
     return ownPrefix() + Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), 36);
   }
 
-  /** Makes the folder for a job that {@link #newJobName} named, and removes abandoned ones. */
-  public static JobFolder create(String job) {
-    Path path = parent().resolve(job).toAbsolutePath();
+  /** Returns the place for the folder of a job that {@link #newJobName} named. */
+  public static Path pathFor(String job) {
+    return pathFor(job, System.getenv());
+  }
+
+  /** Returns the place that an environment chooses for it. */
+  public static Path pathFor(String job, Map<String, String> environment) {
+    String chosen = environment.getOrDefault("COHORT_TMPDIR", "");
+    if (chosen.isEmpty()) {
+      chosen = Files.isWritable(Path.of(MEMORY)) ? MEMORY : System.getProperty("java.io.tmpdir");
+    }
+    return Path.of(chosen, job).toAbsolutePath();
+  }
+
+  /** Makes a job's folder, and removes abandoned ones. */
+  public static JobFolder create(Path path) {
     try {
-      if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-        Files.createDirectory(
-            path,
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-      } else {
-        Files.createDirectory(path);
-      }
+      makePrivate(path);
     } catch (IOException e) {
       throw cannotCreate(path, e);
     }
+    return claim(path);
+  }
+
+  /**
+   * Makes a folder together with other processes. Each puts a file into it before they meet, and
+   * calls {@link #leave} in the end.
+   */
+  static JobFolder share(Path path, String file, String text, Runnable meet) {
     try {
-      sweepBeside(path);
-      return new JobFolder(path);
-    } catch (IOException | IllegalStateException e) {
-      remove(path);
+      JobFolder own = null;
+      try {
+        makePrivate(path);
+        own = claim(path);
+      } catch (FileAlreadyExistsException ignored) {
+        // Another was first.
+      }
+      Path ours = Files.writeString(path.resolve(file), text, CREATE_NEW);
+      if (!Files.getOwner(path, NOFOLLOW_LINKS).equals(Files.getOwner(ours))) {
+        throw new IOException("it belongs to another user");
+      }
+      meet.run();
+      return own != null ? own : new JobFolder(path, false);
+    } catch (IOException e) {
       throw cannotCreate(path, e);
     }
   }
@@ -73,6 +110,11 @@ public final class JobFolder implements AutoCloseable {
   /** Returns the path of the launcher's socket in a job's folder. */
   public static Path socketIn(Path folder) {
     return folder.resolve("pmi");
+  }
+
+  /** Returns the path of the file that holds {@link Control#parent} in a spawned job's folder. */
+  public static Path parentIn(Path folder) {
+    return folder.resolve("parent");
   }
 
   static Path memoryIn(Path folder) {
@@ -84,15 +126,55 @@ public final class JobFolder implements AutoCloseable {
     return path;
   }
 
+  /** Removes the folders beside this one whose jobs have died. */
+  public void sweep() {
+    sweepBeside(path);
+  }
+
+  /** Has the folder removed if the JVM exits before it is closed. */
+  JobFolder removedAtExit() {
+    removalAtExit = new Thread(() -> remove(path), "cohort-cleanup");
+    try {
+      Runtime.getRuntime().addShutdownHook(removalAtExit);
+    } catch (IllegalStateException e) {
+      close();
+      throw cannotCreate(path, e);
+    }
+    return this;
+  }
+
+  /** Gives up a share of the folder, and removes it if that was the last. */
+  void leave() {
+    try {
+      lock.close();
+      if (isUnlocked(path)) {
+        remove(path);
+      }
+    } catch (IOException ignored) {
+      // Another has removed it.
+    }
+  }
+
   /** Removes the folder. */
   @Override
   public void close() {
     remove(path);
+    HELD.remove(path);
     try {
       lock.close();
-      Runtime.getRuntime().removeShutdownHook(removalAtExit);
+      if (removalAtExit != null) {
+        Runtime.getRuntime().removeShutdownHook(removalAtExit);
+      }
     } catch (IOException | IllegalStateException ignored) {
       // The JVM's exit, which may be under way, releases both.
+    }
+  }
+
+  /** Removes the folders that this process holds, and the abandoned ones beside them. */
+  static void removeOwnAndAbandoned() {
+    for (Path own : HELD) {
+      sweepBeside(own);
+      remove(own);
     }
   }
 
@@ -125,13 +207,24 @@ public final class JobFolder implements AutoCloseable {
     return PREFIX + ProcessHandle.current().pid() + "-";
   }
 
-  private static Path parent() {
-    String chosen = System.getenv("COHORT_TMPDIR");
-    if (chosen != null && !chosen.isEmpty()) {
-      return Path.of(chosen);
+  private static void makePrivate(Path path) throws IOException {
+    if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      Files.createDirectory(
+          path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    } else {
+      Files.createDirectory(path);
     }
-    Path memory = Path.of("/dev/shm");
-    return Files.isWritable(memory) ? memory : Path.of(System.getProperty("java.io.tmpdir"));
+  }
+
+  private static JobFolder claim(Path path) {
+    try {
+      JobFolder folder = new JobFolder(path, true);
+      folder.sweep();
+      return folder;
+    } catch (IOException e) {
+      remove(path);
+      throw cannotCreate(path, e);
+    }
   }
 
   private static void sweepBeside(Path own) {
@@ -153,18 +246,21 @@ public final class JobFolder implements AutoCloseable {
 
   private static boolean isAbandoned(Path other, Path own) {
     try {
-      // Closing any channel to a file drops this process's lock on it, so ours are not probed.
-      if (String.valueOf(other.getFileName()).startsWith(ownPrefix())
+      // The prefix covers the copies of this class in other class loaders.
+      if (HELD.contains(other)
+          || String.valueOf(other.getFileName()).startsWith(ownPrefix())
           || !Files.getOwner(other, NOFOLLOW_LINKS).equals(Files.getOwner(own))) {
         return false;
       }
-      synchronized (JobFolder.class) {
-        try (FileChannel probe = FileChannel.open(other.resolve(LOCK), WRITE)) {
-          return probe.tryLock() != null;
-        }
-      }
+      return isUnlocked(other);
     } catch (IOException e) {
       return false;
+    }
+  }
+
+  private static synchronized boolean isUnlocked(Path folder) throws IOException {
+    try (FileChannel probe = FileChannel.open(folder.resolve(LOCK), WRITE)) {
+      return probe.tryLock() != null;
     }
   }
 

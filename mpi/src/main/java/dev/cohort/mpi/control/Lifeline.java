@@ -1,6 +1,8 @@
 package dev.cohort.mpi.control;
 
 import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -8,11 +10,14 @@ import org.jspecify.annotations.Nullable;
  * A process's second connection to its launcher, which lasts as long as the process. It carries the
  * cause of an abort. Its end means that the launcher was killed, so the process cleans up and goes.
  */
-final class Lifeline implements Runnable {
+final class Lifeline implements Runnable, Supervisor {
+  private static final int DEATH_MILLIS = 300;
+
   private static @Nullable Lifeline ofThisProcess;
 
   private final Assignment assignment;
   private final PmiChannel channel;
+  private final Semaphore spoilHeard = new Semaphore(0);
 
   private Lifeline(Assignment assignment) {
     this.assignment = assignment;
@@ -50,7 +55,8 @@ final class Lifeline implements Runnable {
   }
 
   /** Asks the launcher to end the job, and waits for it to end this process. It never returns. */
-  Error abort(int status, Throwable cause) {
+  @Override
+  public Error abort(int status, Throwable cause) {
     try {
       System.out.flush();
       System.err.flush();
@@ -72,10 +78,27 @@ final class Lifeline implements Runnable {
   }
 
   @Override
+  public void finish(PmiClient pmi) {
+    pmi.finish();
+  }
+
+  /** Gives the job an exit status for the case that it otherwise succeeds. */
+  void spoil(int status) {
+    try {
+      channel.send(PmiMessage.of("spoil").with("exitcode", status));
+      // The launcher must have read it before it sees this process exit.
+      spoilHeard.acquireUninterruptibly();
+    } catch (IOException e) {
+      throw abandon();
+    }
+  }
+
+  @Override
   public void run() {
     try {
       while (true) {
         channel.receive();
+        spoilHeard.release();
       }
     } catch (IOException e) {
       throw abandon();
@@ -86,7 +109,15 @@ final class Lifeline implements Runnable {
   private Error abandon() {
     try {
       JobFolder.remove(assignment.folder());
-      ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+      List<ProcessHandle> offspring = ProcessHandle.current().descendants().toList();
+      offspring.forEach(ProcessHandle::destroyForcibly);
+      // Some may be the ranks of spawned jobs, whose folders can go once they have died.
+      for (int i = 0;
+          i < DEATH_MILLIS && offspring.stream().anyMatch(ProcessHandle::isAlive);
+          i++) {
+        LockSupport.parkNanos(1_000_000);
+      }
+      JobFolder.removeOwnAndAbandoned();
     } finally {
       Runtime.getRuntime().halt(1);
     }

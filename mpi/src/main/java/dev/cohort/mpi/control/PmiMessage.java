@@ -24,8 +24,7 @@ public record PmiMessage(String line) {
 
   /** Adds a field of any text, coded so that it is never empty and no server alters it. */
   public PmiMessage withText(String name, String text) {
-    byte[] bytes = text.getBytes(UTF_8);
-    return with(name, "_" + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes));
+    return with(name, encode(text));
   }
 
   /** Returns the command. */
@@ -50,7 +49,15 @@ public record PmiMessage(String line) {
 
   /** Returns a field that was added by {@link #withText}. */
   public String text(String name) {
-    return new String(Base64.getUrlDecoder().decode(word(name).substring(1)), UTF_8);
+    return decode(word(name));
+  }
+
+  static String encode(String text) {
+    return "_" + Base64.getUrlEncoder().withoutPadding().encodeToString(text.getBytes(UTF_8));
+  }
+
+  static String decode(String word) {
+    return new String(Base64.getUrlDecoder().decode(word.substring(1)), UTF_8);
   }
 
   /** Tells whether this reply reports success, which some servers do by leaving the code out. */

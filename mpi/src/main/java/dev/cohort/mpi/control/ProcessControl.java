@@ -1,22 +1,28 @@
 package dev.cohort.mpi.control;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
-/** The control of a rank that our launcher started. */
+/** The control of a rank that is a process of some launcher. */
 final class ProcessControl implements Control {
+  private final String job;
   private final Assignment assignment;
   private final PmiClient pmi;
-  private final Lifeline lifeline;
+  private final Supervisor supervisor;
 
-  ProcessControl(Assignment assignment, PmiClient pmi, Lifeline lifeline) {
+  ProcessControl(String job, Assignment assignment, PmiClient pmi, Supervisor supervisor) {
+    this.job = job;
     this.assignment = assignment;
     this.pmi = pmi;
-    this.lifeline = lifeline;
+    this.supervisor = supervisor;
   }
 
   @Override
   public String job() {
-    return pmi.store();
+    return job;
   }
 
   @Override
@@ -30,18 +36,33 @@ final class ProcessControl implements Control {
   }
 
   @Override
+  public int program() {
+    return assignment.program();
+  }
+
+  @Override
+  public Optional<String> parent() {
+    Path file = JobFolder.parentIn(assignment.folder());
+    try {
+      return Files.exists(file) ? Optional.of(Files.readString(file)) : Optional.empty();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
   public boolean isOnOneHost() {
     return ranksOnHost() == size();
   }
 
   @Override
   public int ranksOnHost() {
-    return assignment.size();
+    return assignment.host().ranks();
   }
 
   @Override
   public int processors() {
-    return assignment.processors();
+    return assignment.host().processors();
   }
 
   @Override
@@ -71,11 +92,11 @@ final class ProcessControl implements Control {
 
   @Override
   public void abort(int status, Throwable cause) {
-    throw lifeline.abort(status, cause);
+    throw supervisor.abort(status, cause);
   }
 
   @Override
   public void finish() {
-    pmi.finish();
+    supervisor.finish(pmi);
   }
 }

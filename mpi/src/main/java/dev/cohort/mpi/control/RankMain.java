@@ -2,6 +2,7 @@ package dev.cohort.mpi.control;
 
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
+import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -39,7 +40,15 @@ public final class RankMain {
     Assignment assignment =
         Objects.requireNonNull(Assignment.ofThisProcess(), "only the launcher starts a rank");
     ExitNote.leaveAtExit(assignment);
-    return Lifeline.of(assignment);
+    Lifeline lifeline = Lifeline.of(assignment);
+    if (!assignment.binding().isEmpty()) {
+      try {
+        Processors.bindTo(assignment.binding());
+      } catch (IOException e) {
+        throw lifeline.abort(1, cannotStart(String.valueOf(e.getMessage())));
+      }
+    }
+    return lifeline;
   }
 
   private static Class<?> load(String name, Lifeline lifeline) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Phaser;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ final class ThreadJob {
 
   private synchronized Path memoryFile() {
     if (folder == null) {
-      folder = JobFolder.create(name);
+      folder = JobFolder.create(JobFolder.pathFor(name)).removedAtExit();
     }
     return JobFolder.memoryIn(folder.path());
   }
@@ -91,6 +92,16 @@ final class ThreadJob {
     @Override
     public int size() {
       return size;
+    }
+
+    @Override
+    public int program() {
+      return 0;
+    }
+
+    @Override
+    public Optional<String> parent() {
+      return Optional.empty();
     }
 
     @Override

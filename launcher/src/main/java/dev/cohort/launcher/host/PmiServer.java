@@ -1,4 +1,4 @@
-package dev.cohort.launcher.job;
+package dev.cohort.launcher.host;
 
 import dev.cohort.mpi.control.Failure;
 import dev.cohort.mpi.control.PmiChannel;
@@ -13,26 +13,30 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 
 /**
- * Serves PMI-1 on a Unix socket. A connection opens with {@code cmd=hello rank=R}. A rank's
- * lifeline is a connection like any other, on which it says that it has started, and may abort.
+ * Serves PMI-1 to a host's ranks on a Unix socket. Values go to the other hosts at each barrier, so
+ * that a rank's look-ups stay on its own. A connection opens with {@code cmd=hello rank=R}. A
+ * rank's lifeline is a connection like any other, on which it says that it has started, and may
+ * abort.
  */
 final class PmiServer implements Closeable {
   private final String job;
   private final int ranks;
-  private final JobState state;
+  private final Reports reports;
   private final ServerSocketChannel listener;
   private final Map<String, String> published = new ConcurrentHashMap<>();
+  private final Map<String, String> unseen = new ConcurrentHashMap<>();
+  private final Map<Integer, CountDownLatch> greetings = new ConcurrentHashMap<>();
   private final List<PmiChannel> connections = new ArrayList<>();
   private final List<PmiChannel> atBarrier = new ArrayList<>();
 
-  PmiServer(Path socket, String job, int ranks, JobState state) throws IOException {
-    this.job = job;
-    this.ranks = ranks;
-    this.state = state;
+  PmiServer(Path socket, HostPlan plan, Reports reports) throws IOException {
+    job = plan.job();
+    ranks = plan.ranks();
+    this.reports = reports;
     listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
     try {
       listener.bind(UnixDomainSocketAddress.of(socket), 2 * ranks);
@@ -47,6 +51,24 @@ final class PmiServer implements Closeable {
           e);
     }
     Thread.ofPlatform().daemon().name("cohort-pmi").start(this::accept);
+  }
+
+  /** Returns what opens when a rank's JVM is up, and has greeted the launcher. */
+  CountDownLatch greeting(int rank) {
+    return greetings.computeIfAbsent(rank, _ -> new CountDownLatch(1));
+  }
+
+  /** Lets the ranks leave their barrier, with what all hosts have published before it. */
+  synchronized void release(Map<String, String> values) {
+    published.putAll(values);
+    for (PmiChannel waiting : atBarrier) {
+      try {
+        waiting.send(done("barrier_out"));
+      } catch (IOException ignored) {
+        // That rank has died, and its exit ends the job.
+      }
+    }
+    atBarrier.clear();
   }
 
   @Override
@@ -64,7 +86,7 @@ final class PmiServer implements Closeable {
       }
     } catch (IOException e) {
       if (listener.isOpen()) {
-        state.fail(OptionalInt.empty(), new Failure(1, "cannot accept a rank: " + e.getMessage()));
+        reports.fail(Reports.NOBODY, new Failure(1, "cannot accept a rank: " + e.getMessage()));
       }
     }
   }
@@ -87,7 +109,7 @@ final class PmiServer implements Closeable {
     } catch (IOException ignored) {
       // The rank has finished or died, and its exit will say which.
     } catch (RuntimeException e) {
-      state.fail(OptionalInt.empty(), new Failure(1, "cannot understand a rank: " + e));
+      reports.fail(Reports.NOBODY, new Failure(1, "cannot understand a rank: " + e));
     } finally {
       forget(connection);
     }
@@ -96,16 +118,16 @@ final class PmiServer implements Closeable {
   private void answer(PmiChannel connection, int rank, PmiMessage request) throws IOException {
     switch (request.command()) {
       case "started" -> {
-        state.greeting(rank).countDown();
+        greeting(rank).countDown();
         connection.send(done("started_ack"));
       }
       case "init" -> {
-        state.begin(rank);
+        reports.begin(rank);
         connection.send(done("response_to_init").with("pmi_version", 1).with("pmi_subversion", 1));
       }
       case "get_my_kvsname" -> connection.send(done("my_kvsname").with("kvsname", job));
       case "put" -> {
-        published.put(request.word("key"), request.word("value"));
+        unseen.put(request.word("key"), request.word("value"));
         connection.send(done("put_result"));
       }
       case "get" -> {
@@ -117,29 +139,29 @@ final class PmiServer implements Closeable {
       }
       case "barrier_in" -> arrive(connection);
       case "finalize" -> {
-        state.finish(rank);
+        reports.finish(rank);
         connection.send(done("finalize_ack"));
       }
+      case "spoil" -> {
+        reports.spoil(request.number("exitcode"));
+        connection.send(done("spoil_ack"));
+      }
       case "abort" ->
-          state.fail(
-              OptionalInt.of(rank),
-              new Failure(request.number("exitcode"), request.text("message")));
+          reports.fail(rank, new Failure(request.number("exitcode"), request.text("message")));
       default -> throw new IllegalArgumentException("unknown command in " + request.line());
     }
   }
 
-  private synchronized void arrive(PmiChannel connection) {
-    atBarrier.add(connection);
-    if (atBarrier.size() == ranks) {
-      for (PmiChannel waiting : atBarrier) {
-        try {
-          waiting.send(done("barrier_out"));
-        } catch (IOException ignored) {
-          // That rank has died, and its exit ends the job.
-        }
+  private void arrive(PmiChannel connection) {
+    synchronized (this) {
+      atBarrier.add(connection);
+      if (atBarrier.size() < ranks) {
+        return;
       }
-      atBarrier.clear();
     }
+    Map<String, String> values = Map.copyOf(unseen);
+    unseen.clear();
+    reports.arrive(values);
   }
 
   private synchronized void forget(PmiChannel connection) {

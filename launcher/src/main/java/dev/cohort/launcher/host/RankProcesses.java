@@ -1,4 +1,4 @@
-package dev.cohort.launcher.job;
+package dev.cohort.launcher.host;
 
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,13 +1,12 @@
-package dev.cohort.launcher.job;
+package dev.cohort.launcher.host;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.cohort.launcher.output.JobOutput;
+import dev.cohort.mpi.control.Assignment;
 import dev.cohort.mpi.control.ExitNote;
 import dev.cohort.mpi.control.Failure;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -16,7 +15,14 @@ import java.util.stream.Stream;
  * Follows one rank's process from its start to its exit. Its output waits in the pipes until its
  * JVM is up, so that an option that every JVM refuses gives one message.
  */
-record RankWatcher(int rank, Process process, Path folder, JobState state, JobOutput output)
+record RankWatcher(
+    Assignment assignment,
+    Process process,
+    CountDownLatch greeting,
+    boolean readsInput,
+    String label,
+    Reports reports,
+    JobOutput output)
     implements Runnable {
   /** A JVM that waits for a debugger, or logs its start, must be heard before it is up. */
   private static final long PATIENCE_MILLIS = 1000;
@@ -29,21 +35,21 @@ record RankWatcher(int rank, Process process, Path folder, JobState state, JobOu
 
   @Override
   public void run() {
+    int rank = assignment.rank();
     try {
       if (failsToStart()) {
-        state.fail(OptionalInt.of(rank), new Failure(1, "java cannot start: " + complaint()));
+        reports.fail(rank, new Failure(1, label + "java cannot start: " + complaint()));
       } else {
-        output.attach(rank, process.getInputStream(), process.getErrorStream());
+        output.attach(rank, readsInput, process.getInputStream(), process.getErrorStream());
         int status = process.waitFor();
-        state.exit(rank, status, ExitNote.exists(folder, rank));
+        reports.exit(rank, status, ExitNote.exists(assignment.host().folder(), rank));
       }
     } catch (InterruptedException e) {
-      state.cancel();
+      reports.fail(Reports.NOBODY, new Failure(1, label + "the launcher was interrupted"));
     }
   }
 
   private boolean failsToStart() throws InterruptedException {
-    CountDownLatch greeting = state.greeting(rank);
     for (long waited = 0; waited < PATIENCE_MILLIS && process.isAlive(); waited += POLL_MILLIS) {
       if (greeting.await(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
         return false;

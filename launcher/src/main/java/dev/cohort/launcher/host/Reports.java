@@ -1,0 +1,28 @@
+package dev.cohort.launcher.host;
+
+import dev.cohort.mpi.control.Failure;
+import java.util.Map;
+
+/** What a host tells its job. No call waits, and none has a result, so any may cross a network. */
+public interface Reports {
+  /** The culprit of a failure for which no rank is to blame. */
+  int NOBODY = -1;
+
+  /** A rank has begun a run of MPI. */
+  void begin(int rank);
+
+  /** All the host's ranks are at a barrier, and have published these values since the last. */
+  void arrive(Map<String, String> published);
+
+  /** A rank has finished a run of MPI. */
+  void finish(int rank);
+
+  /** A rank has ended. Its status may stand for a signal, unless it is known to have chosen it. */
+  void exit(int rank, int status, boolean chosen);
+
+  /** The job must end. */
+  void fail(int culprit, Failure cause);
+
+  /** A job that a rank spawned has failed, so this one must not end with status 0. */
+  void spoil(int status);
+}

@@ -1,0 +1,205 @@
+package dev.cohort.launcher.job;
+
+import dev.cohort.launcher.Cluster;
+import dev.cohort.launcher.Host;
+import dev.cohort.launcher.JobPart;
+import dev.cohort.launcher.JobRequest;
+import dev.cohort.launcher.Outcome;
+import dev.cohort.launcher.Streams;
+import dev.cohort.launcher.host.HostJob;
+import dev.cohort.launcher.host.HostPlan;
+import dev.cohort.launcher.host.Reports;
+import dev.cohort.launcher.host.Site;
+import dev.cohort.launcher.output.JobOutput;
+import dev.cohort.launcher.program.Executable;
+import dev.cohort.launcher.program.Task;
+import dev.cohort.launcher.remote.Baggage;
+import dev.cohort.launcher.remote.RemoteSite;
+import dev.cohort.launcher.remote.Shell;
+import dev.cohort.mpi.control.Failure;
+import dev.cohort.mpi.control.JobFolder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a job: places its ranks, has each host start its own, and ends them together. */
+public final class Job {
+  /** The ranks' property that has their spawned jobs reach hosts as this job does. */
+  static final String SSH_PROPERTY = "cohort.ssh";
+
+  /** How long an exiting JVM waits for its jobs to clean up. */
+  static final long SHUTDOWN_MILLIS = 3000;
+
+  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+  private final JobRequest request;
+  private final @Nullable String parent;
+  private final boolean sharesInput;
+  private final JobState state;
+  private final JobOutput output;
+  private final Map<String, Site> sites = new HashMap<>();
+  private final Map<String, Integer> cores = new HashMap<>();
+  private final CountDownLatch cleanedUp = new CountDownLatch(1);
+  private @Nullable Site local;
+  private @Nullable Baggage baggage;
+
+  /**
+   * Prepares a job, and starts nothing yet.
+   *
+   * @param parent what the ranks of a spawned job are told of their parent
+   */
+  public Job(JobRequest request, Streams streams, @Nullable String parent) {
+    this.request = request;
+    this.parent = parent;
+    sharesInput = streams.sharesInput();
+    state = new JobState(request.timeout());
+    output = new JobOutput(streams.out(), streams.err(), request.tagOutput(), this::outputBroke);
+  }
+
+  /** Runs the job to its end, given its programs in the order of the request's parts. */
+  public Outcome run(List<Executable> programs) throws InterruptedException {
+    boolean succeeded = false;
+    try {
+      learnCores();
+      if (!state.hasFailed()) {
+        start(programs, Placement.of(request, host -> cores.getOrDefault(host.key(), 1)));
+      }
+      state.awaitEnd(Long.MAX_VALUE);
+      succeeded = !state.hasFailed();
+    } finally {
+      for (Site site : sites.values()) {
+        site.end(succeeded);
+      }
+      for (Site site : sites.values()) {
+        site.awaitEnd();
+      }
+      cleanedUp.countDown();
+    }
+    output.drain();
+    if (parent != null) {
+      output.endOutputLine();
+    }
+    if (parent != null || state.hasFailed()) {
+      output.endErrorLine();
+    }
+    return state.outcome();
+  }
+
+  /** Ends the job with no message. */
+  public void cancel() {
+    state.cancel();
+  }
+
+  /** Ends the job because this JVM is exiting, as it does after Ctrl-C, and waits a while. */
+  public void cancelAtExit() {
+    cancel();
+    try {
+      boolean _ = cleanedUp.await(SHUTDOWN_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Asks the hosts whose slots are their cores. All others are reached only if they get ranks. */
+  private void learnCores() throws InterruptedException {
+    Map<String, Future<Integer>> answers = new HashMap<>();
+    for (JobPart part : request.parts()) {
+      for (Host host : Placement.hostsOf(part, request)) {
+        if (host.slots() == Host.CORES && request.mapping().ranksPerHost() == 0) {
+          answers.put(host.key(), siteOf(host).cores());
+        }
+      }
+    }
+    for (Map.Entry<String, Future<Integer>> answer : answers.entrySet()) {
+      while (!answer.getValue().isDone()) {
+        if (state.awaitEnd(POLL_NANOS)) {
+          return;
+        }
+      }
+      cores.put(answer.getKey(), answer.getValue().resultNow());
+    }
+  }
+
+  private void start(List<Executable> programs, List<List<Host>> placed) {
+    Map<Site, List<Task>> tasks = new LinkedHashMap<>();
+    int size = 0;
+    for (int number = 0; number < programs.size(); number++) {
+      Map<Site, List<Integer>> ranks = new LinkedHashMap<>();
+      for (Host host : placed.get(number)) {
+        ranks.computeIfAbsent(siteOf(host), _ -> new ArrayList<>()).add(size++);
+      }
+      for (Map.Entry<Site, List<Integer>> share : ranks.entrySet()) {
+        tasks
+            .computeIfAbsent(share.getKey(), _ -> new ArrayList<>())
+            .add(task(number, programs.get(number), share.getValue()));
+      }
+    }
+    for (Site site : sites.values()) {
+      if (!tasks.containsKey(site)) {
+        site.end(true);
+      }
+    }
+    state.expect(size, List.copyOf(tasks.keySet()));
+    String name = JobFolder.newJobName();
+    for (Map.Entry<Site, List<Task>> share : tasks.entrySet()) {
+      HostPlan plan =
+          new HostPlan(
+              name,
+              size,
+              share.getValue(),
+              request.mapping().binding(),
+              sharesInput,
+              request.tagOutput(),
+              parent);
+      share.getKey().start(plan);
+    }
+  }
+
+  private Task task(int number, Executable program, List<Integer> ranks) {
+    JobPart part = request.parts().get(number);
+    String ssh = request.cluster().ssh();
+    return new Task(
+        number,
+        ssh.equals(Cluster.SSH) ? program : program.withOption("-D" + SSH_PROPERTY + "=" + ssh),
+        part.command().arguments(),
+        part.environment(),
+        part.folder().isEmpty() ? null : part.folder().get().toAbsolutePath().toString(),
+        ranks);
+  }
+
+  /** Returns a host's site. One that is elsewhere begins at once to connect. */
+  private Site siteOf(Host host) {
+    Site site = sites.get(host.key());
+    if (site == null) {
+      site = Shell.isThisHost(host, request.cluster()) ? local() : remote(host);
+      sites.put(host.key(), site);
+    }
+    return site;
+  }
+
+  private Site local() {
+    if (local == null) {
+      local = new HostJob("", state, output, null);
+    }
+    return local;
+  }
+
+  private Site remote(Host host) {
+    if (baggage == null) {
+      baggage = new Baggage();
+    }
+    return RemoteSite.connect(host, request.cluster(), baggage, state, output, parent != null);
+  }
+
+  private void outputBroke(IOException cause) {
+    state.fail(
+        Reports.NOBODY, new Failure(1, "cannot write the job's output: " + cause.getMessage()));
+  }
+}

@@ -29,6 +29,7 @@ final class ChildJob implements SpawnedJob {
   private final Thread atExit = new Thread(this::exit, "cohort-spawned-exit");
   private final Thread runner;
   private @Nullable Job job;
+  private @Nullable Failure unreported;
   private boolean killed;
   private volatile boolean released;
 
@@ -62,8 +63,9 @@ final class ChildJob implements SpawnedJob {
   }
 
   @Override
-  public void release() {
+  public synchronized void release() {
     released = true;
+    report();
   }
 
   private void run(List<SpawnedProgram> programs, String parent) {
@@ -79,12 +81,7 @@ final class ChildJob implements SpawnedJob {
     } catch (IOException | InterruptedException | RuntimeException | Error e) {
       failure = Optional.of(new Failure(1, "cannot start the job: " + e));
     }
-    if (isKilled() && failure.isPresent()) {
-      failure = Optional.of(KILLED);
-    } else if (released && failure.isPresent()) {
-      Failure cause = failure.get();
-      Controls.reportLate(new Failure(cause.status(), "in a spawned job, " + cause.message()));
-    }
+    failure = failure.map(this::failed);
     try {
       Runtime.getRuntime().removeShutdownHook(atExit);
     } catch (IllegalStateException ignored) {
@@ -110,8 +107,19 @@ final class ChildJob implements SpawnedJob {
     return started.run(programs);
   }
 
-  private synchronized boolean isKilled() {
-    return killed;
+  /** Returns the failure as the holder learns it. */
+  private synchronized Failure failed(Failure cause) {
+    unreported = cause;
+    report();
+    return killed ? KILLED : cause;
+  }
+
+  private void report() {
+    if (released && !killed && unreported != null) {
+      Controls.reportLate(
+          new Failure(unreported.status(), "in a spawned job, " + unreported.message()));
+      unreported = null;
+    }
   }
 
   private void exit() {

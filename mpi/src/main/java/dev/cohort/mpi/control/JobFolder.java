@@ -207,7 +207,8 @@ public final class JobFolder implements AutoCloseable {
     return PREFIX + ProcessHandle.current().pid() + "-";
   }
 
-  private static void makePrivate(Path path) throws IOException {
+  /** Makes a folder that only its owner can open. */
+  public static void makePrivate(Path path) throws IOException {
     if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       Files.createDirectory(
           path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));

@@ -16,7 +16,8 @@ public interface SpawnedJob {
 
   /**
    * Lets the job go on by itself. This process then waits for it before it exits, unless a signal
-   * ends it. A later failure is printed, and becomes the exit status of {@code cohort run}.
+   * ends it. Its failure, earlier or later, is printed, and becomes the exit status of {@code
+   * cohort run}.
    */
   void release();
 }

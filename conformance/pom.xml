@@ -13,6 +13,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <left.out.on.sockets>slow</left.out.on.sockets>
   </properties>
 
   <dependencies>
@@ -45,6 +46,35 @@
               <argLine>--illegal-native-access=deny</argLine>
               <excludedGroups>slow</excludedGroups>
               <reportNameSuffix>portable</reportNameSuffix>
+            </configuration>
+          </execution>
+          <!-- On sockets alone. -->
+          <execution>
+            <id>tcp</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <systemPropertyVariables>
+                <cohort.transport>tcp</cohort.transport>
+              </systemPropertyVariables>
+              <excludedGroups>${left.out.on.sockets}</excludedGroups>
+              <reportNameSuffix>tcp</reportNameSuffix>
+            </configuration>
+          </execution>
+          <!-- On both, and without native access. Three ranks are consecutive on their hosts, and more are scattered. -->
+          <execution>
+            <id>mixed</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>--illegal-native-access=deny</argLine>
+              <systemPropertyVariables>
+                <cohort.pretendHosts>abbac</cohort.pretendHosts>
+              </systemPropertyVariables>
+              <excludedGroups>${left.out.on.sockets}</excludedGroups>
+              <reportNameSuffix>mixed</reportNameSuffix>
             </configuration>
           </execution>
         </executions>

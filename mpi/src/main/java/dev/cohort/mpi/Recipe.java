@@ -5,9 +5,12 @@ import dev.cohort.mpi.collective.Script;
 import dev.cohort.mpi.data.Reducer;
 import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.engine.Context;
+import dev.cohort.mpi.engine.Members;
 import dev.cohort.mpi.plan.Call;
 import dev.cohort.mpi.plan.Collective;
 import dev.cohort.mpi.plan.Neighbors;
+import dev.cohort.mpi.plan.Placement;
+import dev.cohort.mpi.transport.route.Hosts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -116,7 +119,25 @@ final class Recipe {
             context.remoteSize(),
             receivedBytes,
             neighbors);
-    script = new Script(context, comm.agenda, planned, reducer, element());
+    script = new Script(context, comm.agenda, planned, placement(comm), reducer, element());
+  }
+
+  /** Only a job's own ranks know its hosts, so a group of several jobs must plan without them. */
+  private static Placement placement(Comm comm) {
+    Hosts hosts = comm.owner.router.hosts();
+    if (hosts.isOne()) {
+      return Placement.FLAT;
+    }
+    Members world = comm.owner.world.context.local();
+    int[] labels = new int[comm.context.size()];
+    for (int member = 0; member < labels.length; member++) {
+      int rank = world.rankOf(comm.context.local().peer(member));
+      if (rank == Members.NONE) {
+        return Placement.FLAT;
+      }
+      labels[member] = hosts.of(rank);
+    }
+    return Placement.of(labels);
   }
 
   private @Nullable Neighbors neighbors(Comm comm) {

@@ -4,6 +4,7 @@ import dev.cohort.mpi.data.Reducer;
 import dev.cohort.mpi.engine.Context;
 import dev.cohort.mpi.engine.Signature;
 import dev.cohort.mpi.plan.Call;
+import dev.cohort.mpi.plan.Placement;
 import dev.cohort.mpi.plan.Plan;
 import dev.cohort.mpi.plan.Planner;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +23,14 @@ public final class Script {
   final int signature;
 
   /** Plans a call whose data has elements of a {@code TypeMap.element()}. */
-  public Script(Context context, Agenda agenda, Call call, @Nullable Reducer reducer, int element) {
-    String algorithm = System.getProperty(ALGORITHM_PROPERTY);
-    Plan plan = algorithm == null ? Planner.plan(call) : Planner.plan(call, algorithm);
+  public Script(
+      Context context,
+      Agenda agenda,
+      Call call,
+      Placement placement,
+      @Nullable Reducer reducer,
+      int element) {
+    Plan plan = Planner.plan(call, placement, System.getProperty(ALGORITHM_PROPERTY));
     scratchBytes = plan.scratchBytes();
     instructions = new Instruction[plan.steps().size()];
     boolean due = true;

@@ -21,13 +21,15 @@ final class BetweenGroups {
   private static final Place RESULT = Slot.RECEIVE.at(0);
 
   private final Call call;
+  private final Placement placement;
   private final @Nullable String preferred;
   private final PlanBuilder plan;
   private final boolean leads;
   private final int remoteLeader;
 
-  private BetweenGroups(Call call, @Nullable String preferred) {
+  private BetweenGroups(Call call, Placement placement, @Nullable String preferred) {
     this.call = call;
+    this.placement = placement;
     this.preferred = preferred;
     this.plan = new PlanBuilder(call);
     this.leads = call.rank() == 0;
@@ -35,13 +37,13 @@ final class BetweenGroups {
   }
 
   /** Plans a call, with the named algorithm in each part that it applies to. */
-  static Plan plan(Call call, @Nullable String preferred) {
+  static Plan plan(Call call, Placement placement, @Nullable String preferred) {
     if (call.inPlace()) {
       throw new MpiException(ErrorClass.BUFFER, "no call on an intercommunicator works in place");
     }
     return call.root() == Call.OTHER_RANK
         ? new Plan(List.of(), 0)
-        : new BetweenGroups(call, preferred).build();
+        : new BetweenGroups(call, placement, preferred).build();
   }
 
   /** Returns the calls on one group whose algorithms a call may use. */
@@ -184,7 +186,8 @@ final class BetweenGroups {
   }
 
   private Plan planLocally(Collective collective, long bytes) {
-    return Planner.plan(ledCall(call, collective, call.size(), bytes, List.of()), preferred);
+    return Planner.plan(
+        ledCall(call, collective, call.size(), bytes, List.of()), placement, preferred);
   }
 
   /** Returns the algorithm that one group would use for equal blocks. */

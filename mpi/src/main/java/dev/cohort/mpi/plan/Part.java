@@ -1,31 +1,31 @@
 package dev.cohort.mpi.plan;
 
-/**
- * Runs the plan of an intracommunicator as a part of an intercommunicator's, by giving new names to
- * its ranks and slots.
- */
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs the plan of one group as a part of a larger plan, by renaming its ranks and slots. */
 final class Part {
   private final PlanBuilder whole;
+  private final List<Integer> ranks;
   private final Place input;
   private final Place result;
-
-  /** Ranks from this one on are in the remote group, and are shifted to their places in it. */
-  private final int firstRemote;
-
-  private final int shift;
   private Place scratch = Slot.SCRATCH.at(0);
 
-  private Part(PlanBuilder whole, Place input, Place result, int firstRemote, int shift) {
+  private Part(PlanBuilder whole, List<Integer> ranks, Place input, Place result) {
     this.whole = whole;
+    this.ranks = ranks;
     this.input = input;
     this.result = result;
-    this.firstRemote = firstRemote;
-    this.shift = shift;
   }
 
-  /** Returns a part for the local group, whose send and receive buffers are at the given places. */
+  /** Returns a part for some ranks, whose send and receive buffers are at the given places. */
+  static Part among(PlanBuilder whole, List<Integer> ranks, Place input, Place result) {
+    return new Part(whole, ranks, input, result);
+  }
+
+  /** Returns such a part for the local group. */
   static Part local(PlanBuilder whole, Place input, Place result) {
-    return new Part(whole, input, result, 0, 0);
+    return among(whole, range(0, whole.call.size()), input, result);
   }
 
   /**
@@ -33,16 +33,29 @@ final class Part {
    */
   static Part withRoot(PlanBuilder whole) {
     Call call = whole.call;
-    return call.root() == Call.THIS_RANK
-        ? new Part(whole, Slot.SEND.at(0), Slot.RECEIVE.at(0), 0, call.size())
-        : new Part(whole, Slot.SEND.at(0), Slot.RECEIVE.at(0), call.size(), call.root());
+    boolean isRoot = call.root() == Call.THIS_RANK;
+    List<Integer> ranks = isRoot ? range(call.size(), call.remoteSize()) : range(0, call.size());
+    ranks.add(isRoot ? call.rank() : call.size() + call.root());
+    return among(whole, ranks, Slot.SEND.at(0), Slot.RECEIVE.at(0));
+  }
+
+  private static List<Integer> range(int first, int count) {
+    List<Integer> ranks = new ArrayList<>();
+    for (int rank = first; rank < first + count; rank++) {
+      ranks.add(rank);
+    }
+    return ranks;
   }
 
   /** Appends a plan, whose last messages may still be in flight afterwards. */
   void add(Plan plan) {
     scratch = whole.scratch(plan.scratchBytes());
     for (Step step : plan.steps()) {
-      if (step instanceof Step.Send(int peer, Place from, long bytes)) {
+      if (step instanceof Step.Send signal && signal.bytes() == 0) {
+        whole.sendSignal(peer(signal.peer()));
+      } else if (step instanceof Step.Receive signal && signal.bytes() == 0) {
+        whole.receiveSignal(peer(signal.peer()));
+      } else if (step instanceof Step.Send(int peer, Place from, long bytes)) {
         whole.send(peer(peer), place(from), bytes);
       } else if (step instanceof Step.Receive(int peer, Place into, long bytes)) {
         whole.receive(peer(peer), place(into), bytes);
@@ -61,7 +74,7 @@ final class Part {
   }
 
   private int peer(int rank) {
-    return rank < firstRemote ? rank : rank + shift;
+    return ranks.get(rank);
   }
 
   private Place place(Place place) {

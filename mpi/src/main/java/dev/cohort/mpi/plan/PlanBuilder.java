@@ -90,9 +90,16 @@ final class PlanBuilder {
 
   /** Sends an empty message to one rank and receives one from another. */
   void signal(int to, int from) {
-    Place nowhere = Slot.SCRATCH.at(0);
-    start(new Step.Send(to, nowhere, 0));
-    start(new Step.Receive(from, nowhere, 0));
+    sendSignal(to);
+    receiveSignal(from);
+  }
+
+  void sendSignal(int to) {
+    start(new Step.Send(to, Slot.SCRATCH.at(0), 0));
+  }
+
+  void receiveSignal(int from) {
+    start(new Step.Receive(from, Slot.SCRATCH.at(0), 0));
   }
 
   void copy(Place from, Place into, long bytes) {

@@ -46,8 +46,16 @@ public final class Planner {
    * for each part of the plan.
    */
   public static Plan plan(Call call, @Nullable String preferred) {
-    return call.betweenGroups()
-        ? BetweenGroups.plan(call, preferred)
+    return plan(call, Placement.FLAT, preferred);
+  }
+
+  /** Likewise, and host by host where that saves the network anything. */
+  public static Plan plan(Call call, Placement local, @Nullable String preferred) {
+    if (call.betweenGroups()) {
+      return BetweenGroups.plan(call, local, preferred);
+    }
+    return ByHost.suits(call, local)
+        ? ByHost.plan(call, local, preferred)
         : choose(call, preferred).plan(call);
   }
 

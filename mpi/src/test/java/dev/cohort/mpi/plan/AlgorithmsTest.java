@@ -133,7 +133,10 @@ class AlgorithmsTest {
 
   /** Simulates a scenario, checks that no step is idle, and returns the depth. */
   static int check(Oracle scenario, String algorithm) {
-    List<Plan> plans = scenario.plans(algorithm);
+    return check(scenario, algorithm, scenario.plans(algorithm));
+  }
+
+  static int check(Oracle scenario, String algorithm, List<Plan> plans) {
     try {
       plans.forEach(plan -> checkLean(scenario, plan));
       return Simulator.run(scenario, plans);

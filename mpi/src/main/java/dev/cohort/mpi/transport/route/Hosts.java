@@ -21,9 +21,11 @@ import java.util.function.IntFunction;
 /** Says which of a job's ranks share memory. A host goes by the number of its lowest rank. */
 public final class Hosts {
   private final int[] hostOfRank;
+  private final boolean one;
 
   private Hosts(int[] hostOfRank) {
     this.hostOfRank = hostOfRank;
+    one = ranksWith(0).length == size();
   }
 
   /** Puts all ranks on one host. */
@@ -95,7 +97,17 @@ public final class Hosts {
 
   /** Returns whether all ranks share memory. */
   public boolean isOne() {
-    return ranksWith(0).length == size();
+    return one;
+  }
+
+  /** Returns the host that follows one, around a ring. */
+  int after(int host) {
+    for (int rank = host + 1; rank < size(); rank++) {
+      if (hostOfRank[rank] == rank) {
+        return rank;
+      }
+    }
+    return 0;
   }
 
   /** Returns the ranks on a rank's host, in order. */

@@ -48,12 +48,13 @@ public final class Wiring {
     try {
       String pretended = System.getProperty("cohort.pretendHosts");
       if (control.isOnOneHost() && (control.size() == 1 || (!forcesTcp && pretended == null))) {
-        return open(Hosts.one(control.size()), true);
+        Hosts one = Hosts.one(control.size());
+        return open(one, one);
       }
       Hosts real = exchange();
       Hosts hosts =
           forcesTcp ? Hosts.apart(real.size()) : pretended != null ? real.split(pretended) : real;
-      return open(hosts, real.isOne());
+      return open(hosts, real);
     } catch (IOException e) {
       throw new MpiException(ErrorClass.OTHER, "cannot join the job: " + e.getMessage(), e);
     }
@@ -70,7 +71,8 @@ public final class Wiring {
     return control.isOnOneHost() ? Hosts.one(control.size()) : Hosts.published(control);
   }
 
-  private Router open(Hosts hosts, boolean loopback) throws IOException {
+  /** Opens the transports for some hosts, which may be parts of the real ones. */
+  private Router open(Hosts hosts, Hosts real) throws IOException {
     int rank = control.rank();
     Path file = control.sharedMemoryFile();
     if (!hosts.isOne()) {
@@ -87,7 +89,7 @@ public final class Wiring {
     try {
       if (!hosts.isOne()) {
         tcp = newTcp(self, memory.doorbell());
-        control.put(cardKey(self), tcp.listen(loopback).text());
+        control.put(cardKey(self), tcp.listen(real.isOne()).text());
       }
       control.barrier();
     } catch (IOException | RuntimeException e) {
@@ -95,6 +97,9 @@ public final class Wiring {
       router.abandon();
       router.close();
       throw e;
+    }
+    if (tcp != null && !real.isOne() && real.of(rank) == rank) {
+      tcp.watch(new Address(control.job(), real.after(rank)));
     }
     if (hosts.of(rank) == rank) {
       // All ranks have it mapped, and without a name it cannot outlive them. Windows refuses.

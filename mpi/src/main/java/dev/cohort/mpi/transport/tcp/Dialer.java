@@ -1,7 +1,6 @@
 package dev.cohort.mpi.transport.tcp;
 
 import dev.cohort.mpi.transport.tcp.Network.Route;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
@@ -96,8 +95,10 @@ public final class Dialer {
       } else if (best == null) {
         throw failure();
       } else {
+        // The time is read first, so that a pause of this process expires nothing that has come.
+        long now = System.nanoTime();
         selector.select(key -> ((Attempt) key.attachment()).advance(key), GLANCE_MILLIS);
-        attempts.forEach(Attempt::expire);
+        attempts.forEach(attempt -> attempt.expire(now));
       }
     }
     throw new InterruptedIOException("interrupted");
@@ -131,7 +132,8 @@ public final class Dialer {
       tried.add(
           Sockets.describe(attempt.route.address(), card.port) + " (" + attempt.failure + ")");
     }
-    return attempts.stream().allMatch(attempt -> attempt.unanswered)
+    var remote = attempts.stream().filter(attempt -> !attempt.route.isToSelf()).toList();
+    return !remote.isEmpty() && remote.stream().allMatch(attempt -> attempt.unanswered)
         ? new UnreachableException(tried.toString())
         : new ConnectException(tried.toString());
   }
@@ -159,12 +161,12 @@ public final class Dialer {
 
     void start() {
       tries++;
-      since = System.nanoTime();
       handshake = null;
       try {
         channel = SocketChannel.open();
         Sockets.prepare(channel);
         channel.connect(new InetSocketAddress(route.address(), card.port));
+        since = System.nanoTime();
         advance(channel.register(selector, SelectionKey.OP_CONNECT, this));
       } catch (IOException e) {
         fail(e);
@@ -190,10 +192,10 @@ public final class Dialer {
       }
     }
 
-    void expire() {
+    void expire(long now) {
       if (failure == null
           && provenKey == null
-          && isOver(since, handshake == null ? CONNECTING : patience)) {
+          && now - since >= (handshake == null ? CONNECTING : patience).toNanos()) {
         close("no answer");
         unanswered = handshake == null;
       }
@@ -202,8 +204,7 @@ public final class Dialer {
     private void fail(IOException cause) {
       close(Sockets.reason(cause));
       unanswered = handshake == null && !(cause instanceof ConnectException);
-      boolean hungUp = cause instanceof EOFException || !isOver(since, CONNECTING);
-      if (handshake != null && hungUp && !(cause instanceof ProtocolException) && tries < TRIES) {
+      if (handshake != null && !(cause instanceof ProtocolException) && tries < TRIES) {
         failure = null;
         start();
       }

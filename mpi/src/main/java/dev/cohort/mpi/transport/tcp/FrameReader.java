@@ -52,7 +52,8 @@ final class FrameReader extends Stream implements Source {
   }
 
   private boolean fillStream(Wire wire, FrameHandler handler) throws IOException {
-    if (start == end && handler.canPull() && wire.raw() instanceof RawSocket socket) {
+    RawSocket socket = start == end && handler.canPull() ? wire.raw() : null;
+    if (socket != null) {
       int count = handler.pull(socket, left);
       if (count != RawSocket.ENDED) {
         left -= count;

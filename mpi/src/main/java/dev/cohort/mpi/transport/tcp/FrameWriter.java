@@ -42,7 +42,7 @@ final class FrameWriter extends Stream implements Link {
   @Override
   public int send(int kind, int a, long b, long c, Span payload, long position, long bytes) {
     int taken = (int) Math.min(bytes, longestPayload);
-    if (ended) {
+    if (ended && wire != null) {
       return taken;
     }
     if (kind == STREAM && owed > 0) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.SequencedMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Accepts connections on a thread of its own, and passes on those that know its secret. */
 public final class Listener implements AutoCloseable {
@@ -147,8 +148,8 @@ public final class Listener implements AutoCloseable {
       if (!room || !accept(server)) {
         LockSupport.parkNanos(PAUSE.toNanos());
       }
-    } else if (callers.get(key) instanceof Caller caller) {
-      hear(key, caller);
+    } else {
+      hear(key, callers.get(key));
     }
   }
 
@@ -171,10 +172,11 @@ public final class Listener implements AutoCloseable {
     }
   }
 
-  private void hear(SelectionKey key, Caller caller) {
+  /** A caller may have been dropped since it was selected. */
+  private void hear(SelectionKey key, @Nullable Caller caller) {
     var channel = (SocketChannel) key.channel();
     try {
-      if (caller.handshake().advance()) {
+      if (caller != null && caller.handshake().advance()) {
         callers.remove(key);
         key.cancel();
         channel.configureBlocking(true);

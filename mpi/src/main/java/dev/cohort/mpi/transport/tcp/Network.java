@@ -46,7 +46,14 @@ final class Network {
   }
 
   /** A way to a peer. The lower its cost, the better. */
-  record Route(InetAddress address, long cost) {}
+  record Route(InetAddress address, long cost) {
+    private static final long TO_SELF = Long.MAX_VALUE;
+
+    /** Tells whether this host has the address too. */
+    boolean isToSelf() {
+      return cost == TO_SELF;
+    }
+  }
 
   private final List<Local> locals;
 
@@ -163,7 +170,7 @@ final class Network {
    */
   private long cost(Endpoint far) {
     if (isOwn(far.address())) {
-      return 0;
+      return Route.TO_SELF;
     }
     int near = 0;
     for (Local local : locals) {

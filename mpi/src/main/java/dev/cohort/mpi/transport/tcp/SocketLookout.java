@@ -10,7 +10,6 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 
 /** Watches a rank's sockets while no thread polls them, and their guards all the time. */
 final class SocketLookout extends Lookout {
@@ -18,7 +17,6 @@ final class SocketLookout extends Lookout {
 
   private final Selector selector = Selector.open();
   private final BiConsumer<Connection, IOException> onDeath;
-  private final Consumer<SelectionKey> onReady = this::onReady;
   private volatile boolean selecting;
   private boolean traffic;
 
@@ -61,7 +59,7 @@ final class SocketLookout extends Lookout {
     traffic = false;
     try {
       if (!isClosed()) {
-        selector.select(onReady);
+        selector.select(this::onReady);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -73,7 +71,7 @@ final class SocketLookout extends Lookout {
   @Override
   protected void glance() {
     try {
-      selector.selectNow(onReady);
+      selector.selectNow(this::onReady);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

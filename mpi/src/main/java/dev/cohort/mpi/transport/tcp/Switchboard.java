@@ -30,6 +30,9 @@ final class Switchboard implements AutoCloseable {
    */
   private static final Duration PATIENCE = Duration.ofDays(365);
 
+  /** A short job needs no watch, and most others have a connection by then. */
+  private static final Duration BEFORE_WATCH = Duration.ofSeconds(5);
+
   private final Tcp tcp;
   private final Address self;
   private final boolean verbose;
@@ -54,9 +57,7 @@ final class Switchboard implements AutoCloseable {
           try {
             dial(connection, card.get());
           } catch (IOException | RuntimeException e) {
-            if (!connection.isClaimed()) {
-              tcp.fail(connection, "cannot reach " + connection + ": " + Sockets.reason(e));
-            }
+            onUnreachable(connection, e);
           }
         });
   }
@@ -71,9 +72,7 @@ final class Switchboard implements AutoCloseable {
       InetAddress address = channel.socket().getInetAddress();
       if (!address.isLoopbackAddress()) {
         guard = Dialer.dial(card, address, name, PATIENCE);
-        introduce(guard, true);
-        readVerdict(guard);
-        tcp.guard(guard, connection);
+        post(guard, connection);
       }
       introduce(channel, false);
       used = settle(connection, channel, guard);
@@ -85,6 +84,42 @@ final class Switchboard implements AutoCloseable {
         }
       }
     }
+  }
+
+  /** Starts, after a while, to guard against the death of a peer's host, with no connection. */
+  void watch(Connection connection, Supplier<Card> cards) {
+    threads.execute(
+        () -> {
+          SocketChannel guard = null;
+          try {
+            Thread.sleep(BEFORE_WATCH);
+            if (!connection.isClaimed()) {
+              Card card = cards.get();
+              connection.host = card.host();
+              guard = Dialer.dial(card, nameOf(connection.peer), PATIENCE);
+              post(guard, connection);
+            }
+          } catch (Dialer.UnreachableException e) {
+            onUnreachable(connection, e);
+          } catch (IOException | InterruptedException | RuntimeException e) {
+            // The host lives, and the peer or this rank has ended.
+            if (guard != null) {
+              Sockets.close(guard);
+            }
+          }
+        });
+  }
+
+  private void onUnreachable(Connection connection, Exception cause) {
+    if (!connection.isClaimed()) {
+      tcp.fail(connection, "cannot reach " + connection + ": " + Sockets.reason(cause));
+    }
+  }
+
+  private void post(SocketChannel guard, Connection connection) throws IOException {
+    introduce(guard, true);
+    readVerdict(guard);
+    tcp.guard(guard, connection);
   }
 
   private void introduce(SocketChannel channel, boolean asGuard) throws IOException {

@@ -9,7 +9,6 @@ import dev.cohort.mpi.transport.Link;
 import dev.cohort.mpi.transport.Transport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
@@ -35,8 +34,6 @@ public final class Tcp implements Transport {
   private static final int SHORTEST_LIMIT = 8 << 10;
   private static final long LEAVING_NAP_NANOS = 200_000;
 
-  private static final Acceptor NOBODY = (_, _) -> Connection.DEAF;
-
   private final Address self;
   private final Settings settings;
   private final Secret secret;
@@ -47,8 +44,6 @@ public final class Tcp implements Transport {
   private final Switchboard switchboard;
   private final SocketLookout lookout;
   private final Selector selector;
-  private final Consumer<SelectionKey> onReadable =
-      key -> ((Connection) key.attachment()).readable = true;
 
   /** By whether they are on loopback. Guarded by this. */
   private final Map<Boolean, Listener> listeners = new HashMap<>();
@@ -118,6 +113,11 @@ public final class Tcp implements Transport {
       switchboard.call(connection, () -> cards.apply(receiver));
     }
     return connection.writer;
+  }
+
+  /** Makes sure that the death of a peer's host is noticed, even if the two never talk. */
+  public void watch(Address peer) {
+    switchboard.watch(connectionWith(peer), () -> cards.apply(peer));
   }
 
   Connection connectionWith(Address peer) {
@@ -200,7 +200,7 @@ public final class Tcp implements Transport {
 
   private void select() {
     try {
-      selector.selectNow(onReadable);
+      selector.selectNow(key -> ((Connection) key.attachment()).readable = true);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -209,9 +209,10 @@ public final class Tcp implements Transport {
   private void hearNews(Acceptor acceptor) {
     for (Connection connection; (connection = news.poll()) != null; ) {
       String failure = connection.failure();
+      SocketChannel channel = connection.unopened();
       if (failure != null) {
         lose(connection, failure, acceptor);
-      } else if (connection.unopened() instanceof SocketChannel channel) {
+      } else if (channel != null) {
         FrameHandler handler = acceptor.accept(connection.peer, connection.reader);
         connection.open(channel, handler);
         open.add(connection);
@@ -291,11 +292,12 @@ public final class Tcp implements Transport {
       listeners.values().forEach(Listener::close);
     }
     switchboard.close();
+    Acceptor nobody = (_, _) -> Connection.DEAF;
     boolean interrupted = false;
     while (!abandoned && !(open.isEmpty() && news.isEmpty())) {
-      hearNews(NOBODY);
+      hearNews(nobody);
       open.removeIf(connection -> !connection.leave() && connection.close());
-      if (!poll(NOBODY)) {
+      if (!poll(nobody)) {
         interrupted |= Thread.interrupted();
         LockSupport.parkNanos(LEAVING_NAP_NANOS);
       }

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.cohort.mpi.Comm;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -26,21 +27,30 @@ final class CacheLine implements Runnable {
   private final int rank;
   private long turn;
 
-  CacheLine(Comm world, Timer timer) throws IOException {
+  CacheLine(Comm world, Timer timer) {
     this.timer = timer;
     rank = world.rank();
     turn = rank;
-    baton = share(world);
+    baton = share(world, Long.BYTES);
     // A probe that is not yet compiled would read as far.
     timer.secondsEach(this);
   }
 
-  private static MemorySegment share(Comm world) throws IOException {
+  /** Maps a file, since the shared heap does not reach a rank that is told to use TCP. */
+  static MemorySegment share(Comm world, long bytes) {
+    try {
+      return map(world, bytes);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static MemorySegment map(Comm world, long bytes) throws IOException {
     String name = world.rank() == 0 ? Files.createTempFile("cohort-baton", null).toString() : null;
     Path file = Path.of(world.broadcastObject(name, String.class, 0));
     MemorySegment word;
     try (var channel = FileChannel.open(file, READ, WRITE)) {
-      word = channel.map(FileChannel.MapMode.READ_WRITE, 0, Long.BYTES, Arena.global());
+      word = channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes, Arena.global());
     }
     world.barrier();
     if (world.rank() == 0 && !file.toFile().delete()) {

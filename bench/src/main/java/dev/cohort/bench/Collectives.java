@@ -131,7 +131,7 @@ final class Collectives {
       for (int owner = 0; owner < ranks; owner++) {
         sum += Payload.pattern(owner, i);
       }
-      if (payload.received[i] != sum) {
+      if (payload.received.get(i) != sum) {
         return false;
       }
     }

@@ -1,6 +1,5 @@
 package dev.cohort.bench;
 
-import dev.cohort.mpi.Buf;
 import dev.cohort.mpi.CartComm;
 import dev.cohort.mpi.Comm;
 import java.util.List;
@@ -43,14 +42,16 @@ final class Halo {
           1, "bench: a tile with an edge of " + 8L * payload.count + " bytes is out of range");
     }
     torus = world.cartesian(new int[2], new boolean[] {true, true});
-    System.arraycopy(payload.sent, 0, payload.received, 0, width() * width());
+    for (int i = 0; i < width() * width(); i++) {
+      payload.received.set(i, payload.sent.get(i));
+    }
     return torus()::close;
   }
 
   private void exchange() {
     torus()
         .exchangeHalo(
-            Buf.of(payload.received).slice(0, (long) width() * width()),
+            payload.received.buf().slice(0, (long) width() * width()),
             payload.count,
             payload.count,
             1);

@@ -3,7 +3,6 @@ package dev.cohort.bench;
 import dev.cohort.mpi.Buf;
 import dev.cohort.mpi.Comm;
 import dev.cohort.mpi.Mpi;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
@@ -19,7 +18,7 @@ public final class MpiBench {
   private static final Duration IDLE = Duration.ofSeconds(3);
 
   private interface Row {
-    void run() throws IOException, InterruptedException;
+    void run() throws InterruptedException;
   }
 
   private final Comm world;
@@ -30,19 +29,22 @@ public final class MpiBench {
 
   private MpiBench(Comm world) {
     this.world = world;
-    payload = new Payload(world.rank());
+    require(world.size() >= 2, "needs at least 2 ranks");
+    payload = new Payload(world);
     timer = new Timer(world, payload);
     cases.addAll(new PointToPoint(world, payload).cases());
     cases.addAll(new Collectives(world, payload).cases());
     cases.add(new Halo(world, payload).asCase());
+    cases.addAll(new OneSided(world, payload).cases());
+    cases.addAll(new Flags(world).cases());
   }
 
   public static void main(String[] args) {
     Mpi.run(world -> new MpiBench(world).run(args));
   }
 
-  private void run(String[] args) throws IOException, InterruptedException {
-    require(world.size() >= 2, "needs at least 2 ranks");
+  private void run(String[] args) throws InterruptedException {
+
     List<Row> rows = new ArrayList<>();
     for (String wanted : args) {
       addRows(rows, wanted);
@@ -112,7 +114,7 @@ public final class MpiBench {
     report(chosen.name(), bytes, chosen.metric().value(seconds, payload), chosen.metric().unit);
   }
 
-  private void cacheLine() throws IOException {
+  private void cacheLine() {
     if (cacheLine == null) {
       cacheLine = new CacheLine(world, timer);
     }

@@ -139,16 +139,16 @@ final class PointToPoint {
   private void column() {
     for (int sender = 0; sender < 2 && rank < 2; sender++) {
       if (rank == sender) {
-        world.send(Buf.of(payload.sent).at(0, COLUMN), 1 - rank, 0);
+        world.send(payload.sent.buf().at(0, COLUMN), 1 - rank, 0);
       } else {
-        world.receive(Buf.of(payload.received).at(0, COLUMN), 1 - rank, 0);
+        world.receive(payload.received.buf().at(0, COLUMN), 1 - rank, 0);
       }
     }
   }
 
   private boolean columnCame() {
     for (int i = 0; rank < 2 && i < MATRIX * MATRIX; i += MATRIX) {
-      if (!payload.holds(i, 1, 1 - rank, i) || payload.received[i + 1] != 0) {
+      if (!payload.holds(i, 1, 1 - rank, i) || payload.received.get(i + 1) != 0) {
         return false;
       }
     }

@@ -53,7 +53,11 @@ final class Accessing extends Transfer {
 
   Accessing as(Op<?> op, boolean fetches) {
     this.op = op;
-    return as(op == Op.NO_OP ? Kind.READ : op == Op.REPLACE ? Kind.REPLACE : Kind.COMBINE, fetches);
+    return as(kindOf(op), fetches);
+  }
+
+  static Kind kindOf(Op<?> op) {
+    return op == Op.NO_OP ? Kind.READ : op == Op.REPLACE ? Kind.REPLACE : Kind.COMBINE;
   }
 
   private Window window() {

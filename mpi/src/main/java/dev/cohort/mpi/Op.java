@@ -178,6 +178,11 @@ public abstract sealed class Op<A> {
   /** Binds this operator to a type, or throws if it does not apply. */
   abstract Reducer reducer(TypeMap type);
 
+  /** Returns a predefined reducer of a plain type's elements, if one is at hand with no checks. */
+  @Nullable Reducer plainReducer(TypeMap type) {
+    return null;
+  }
+
   /** One of the standard's operators, which apply to several types of data. */
   public static final class Predefined extends Op<Object> {
     private final String name;
@@ -208,6 +213,11 @@ public abstract sealed class Op<A> {
         throw new MpiException(ErrorClass.OP, "operator " + name + " is only for windows");
       }
       return operator.reducer(type);
+    }
+
+    @Override
+    @Nullable Reducer plainReducer(TypeMap type) {
+      return operator == null ? null : operator.knownOnElements(type);
     }
 
     @Override

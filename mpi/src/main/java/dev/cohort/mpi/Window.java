@@ -1,5 +1,6 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.window.Epochs;
 import dev.cohort.mpi.window.Exposure;
 import dev.cohort.mpi.window.Synchronizer;
@@ -57,12 +58,18 @@ public final class Window extends WindowAtomics {
     Request run(Accessing accessing) {
       return Request.launch(new Request(accessing));
     }
+
+    @Override
+    Request done() {
+      return new Request(window.face, null, Operation.COMPLETED);
+    }
   }
 
   /** Stands for the window wherever a call needs a communicator. It has the name and the hints. */
   final Comm face;
 
   final Epochs epochs;
+  final WindowShortcut shortcut;
   final WindowOperators operators;
 
   private final WindowCreation parts;
@@ -80,6 +87,7 @@ public final class Window extends WindowAtomics {
     operators = parts.operators;
     synchronizer = new Synchronizer(parent.engine, targets, parts.line::barrier);
     epochs = synchronizer.epochs;
+    shortcut = new WindowShortcut(parent.owner, targets, epochs);
     attributes = new Attributes(parent);
     errorHandler = parent.errorHandler();
     face = new Comm(parent.owner, parts.line.context, null);
@@ -178,11 +186,11 @@ public final class Window extends WindowAtomics {
         () -> {
           Exposure direct = target(rank).direct();
           requireFlavor(flavor() == Flavor.ALLOCATED || flavor() == Flavor.SHARED, "allocated");
-          if (direct == null || direct.allocated == null) {
+          if (direct == null || direct.plain == null) {
             throw new MpiException(
                 ErrorClass.RMA_SHARED, "rank " + rank + " shares no memory with this one");
           }
-          return direct.allocated;
+          return direct.plain.memory;
         });
   }
 
@@ -287,18 +295,9 @@ public final class Window extends WindowAtomics {
 
   /** Completes the accesses to a rank so far, and leaves the epoch open: {@code MPI_Win_flush}. */
   public void flush(int rank) {
-    if (!flushDirectly(rank)) {
+    if (!shortcut.flush(rank)) {
       synchronizeWith("flush", rank, () -> synchronizer.flush(rank, false));
     }
-  }
-
-  /** The commonest call of all, which needs only a fence. */
-  private boolean flushDirectly(int rank) {
-    if (!isDirect(rank) || !epochs.covers(rank) || face.owner.interception != null) {
-      return false;
-    }
-    VarHandle.fullFence();
-    return true;
   }
 
   /** The same, for all ranks: {@code MPI_Win_flush_all}. */
@@ -418,6 +417,11 @@ public final class Window extends WindowAtomics {
   @Override
   @Nullable Void run(Accessing accessing) {
     accessing.issue();
+    return null;
+  }
+
+  @Override
+  @Nullable Void done() {
     return null;
   }
 

@@ -27,9 +27,14 @@ public abstract sealed class WindowOperations<R extends @Nullable Object>
 
   abstract R run(Accessing accessing);
 
+  /** Returns the result of a call that is complete already. */
+  abstract R done();
+
   /** Copies data into a rank's window: {@code MPI_Put}, {@code MPI_Rput}. */
   public final R put(Buf<?> data, int rank, long displacement) {
-    return put(data, rank, displacement, data.count, data.datatype());
+    return move(true, data, rank, displacement)
+        ? done()
+        : put(data, rank, displacement, data.count, data.datatype());
   }
 
   /** The same, with another layout at the target. */
@@ -41,7 +46,15 @@ public abstract sealed class WindowOperations<R extends @Nullable Object>
 
   /** Copies data out of a rank's window: {@code MPI_Get}, {@code MPI_Rget}. */
   public final R get(Buf<?> into, int rank, long displacement) {
-    return get(into, rank, displacement, into.count, into.datatype());
+    return move(false, into, rank, displacement)
+        ? done()
+        : get(into, rank, displacement, into.count, into.datatype());
+  }
+
+  private boolean move(boolean puts, Buf<?> buf, int rank, long displacement) {
+    return window()
+        .shortcut
+        .move(puts, buf.base, buf.offset, buf.count, buf.type, rank, displacement);
   }
 
   /** The same, with another layout at the target. */
@@ -59,7 +72,11 @@ public abstract sealed class WindowOperations<R extends @Nullable Object>
    *     registered}
    */
   public final <A> R accumulate(Buf<A> data, Op<? super A> op, int rank, long displacement) {
-    return accumulate(data, op, rank, displacement, data.count, data.datatype());
+    return window()
+            .shortcut
+            .accumulate(op, data.base, data.offset, data.count, data.type, rank, displacement)
+        ? done()
+        : accumulate(data, op, rank, displacement, data.count, data.datatype());
   }
 
   /** The same, with another layout at the target. */

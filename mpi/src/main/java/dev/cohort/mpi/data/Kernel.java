@@ -40,4 +40,7 @@ abstract class Kernel {
    * at} on. The arrays share one index, since C2 would not vectorise the loop otherwise.
    */
   abstract void combine(Object left, Object into, int index, int count, Operand right, int at);
+
+  /** Sets the elements of {@code into}, from byte {@code at} on, to {@code themselves op right}. */
+  abstract void update(Operand into, int at, Object right, int index, int count);
 }

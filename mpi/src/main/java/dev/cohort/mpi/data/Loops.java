@@ -93,12 +93,32 @@ final class Loops extends Kernel {
     FloatBuffer floats = right.floats();
     MemorySegment bytes = right.bytes();
     for (int i = 0; i < length; i++) {
-      long theirs;
-      if (TYPE == Primitive.DOUBLE) theirs = Double.doubleToRawLongBits(doubles.get(first + i));
-      else if (TYPE == Primitive.FLOAT) theirs = Float.floatToRawIntBits(floats.get(first + i));
-      else theirs = load(TYPE, bytes, at + ((long) i << SHIFT));
+      long theirs = read(doubles, floats, first + i, bytes, at + ((long) i << SHIFT));
       set(into, index + i, apply(OPERATOR, TYPE, get(left, index + i), theirs));
     }
+  }
+
+  @Override
+  void update(Operand into, int at, Object right, int index, int count) {
+    int first = (at & (Operand.REACH - 1)) >> SHIFT;
+    int length = count & ((2 * Operand.REACH - 1) >> SHIFT);
+    DoubleBuffer doubles = into.doubles();
+    FloatBuffer floats = into.floats();
+    MemorySegment bytes = into.bytes();
+    for (int i = 0; i < length; i++) {
+      long old = read(doubles, floats, first + i, bytes, at + ((long) i << SHIFT));
+      long word = apply(OPERATOR, TYPE, old, get(right, index + i));
+      if (TYPE == Primitive.DOUBLE) doubles.put(first + i, Double.longBitsToDouble(word));
+      else if (TYPE == Primitive.FLOAT) floats.put(first + i, Float.intBitsToFloat((int) word));
+      else store(TYPE, bytes, at + ((long) i << SHIFT), word);
+    }
+  }
+
+  private static long read(
+      DoubleBuffer doubles, FloatBuffer floats, int index, MemorySegment bytes, long at) {
+    if (TYPE == Primitive.DOUBLE) return Double.doubleToRawLongBits(doubles.get(index));
+    if (TYPE == Primitive.FLOAT) return Float.floatToRawIntBits(floats.get(index));
+    return load(TYPE, bytes, at);
   }
 
   static long get(Object array, int index) {

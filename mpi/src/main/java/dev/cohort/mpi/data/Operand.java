@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Native memory with typed views, for a kernel's right operand. C2 vectorises floating-point loops
  * that read a buffer, but not those that read a segment, which loads integers and converts them.
  *
- * @param start the address of the first byte, if this is a window on the address space
+ * @param start where the first byte lies in the memory on which this is a window, if any
  */
 record Operand(long start, MemorySegment bytes, DoubleBuffer doubles, FloatBuffer floats) {
   /** The most bytes that a window is sure to hold beyond an address in it. */

@@ -41,6 +41,12 @@ public enum Operator {
     return reducer;
   }
 
+  /** Returns the reducer for a plain type if it works on single elements and has been bound. */
+  public @Nullable Reducer knownOnElements(TypeMap plain) {
+    Reducer known = ON_PRIMITIVES[id() * Primitive.COUNT + plain.element()];
+    return known instanceof PrimitiveReducer ? known : null;
+  }
+
   private Reducer bind(TypeMap type) {
     if (type.size() == 0) return new PrimitiveReducer(this, Primitive.BYTE);
     if (this == MINLOC || this == MAXLOC) {

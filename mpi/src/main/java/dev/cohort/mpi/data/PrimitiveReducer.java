@@ -5,8 +5,8 @@ import java.lang.foreign.MemorySegment;
 /** A predefined operator on primitives. It brings the operands into the form that kernels take. */
 final class PrimitiveReducer extends Reducer {
 
-  private final Operator operator;
-  private final Primitive type;
+  final Operator operator;
+  final Primitive type;
 
   PrimitiveReducer(Operator operator, Primitive type) {
     super(type.size, true, operator.id());

@@ -154,6 +154,14 @@ public final class Span {
     return Primitive.ofArray(base) != null;
   }
 
+  /** Copies bytes of a primitive array to a segment if {@code packing}, and otherwise back. */
+  public static void moveArray(
+      Object array, long offset, long bytes, MemorySegment segment, long at, boolean packing) {
+    if (packing || bytes != Long.BYTES || !Memory.storeWord(array, offset, segment, at)) {
+      Memory.move(array, offset, bytes, segment, at, packing);
+    }
+  }
+
   /** Views bytes of a primitive array, or of a segment that any thread can use. */
   public void wrap(Object storage, long at, long bytes) {
     setType(TypeMap.BYTE);

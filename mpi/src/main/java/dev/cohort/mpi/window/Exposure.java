@@ -1,5 +1,7 @@
 package dev.cohort.mpi.window;
 
+import dev.cohort.mpi.data.Accumulator;
+import dev.cohort.mpi.data.Reducer;
 import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.window.Access.Kind;
 import java.lang.foreign.Arena;
@@ -15,19 +17,19 @@ public final class Exposure {
   final Guards guards;
 
   /** The memory, if it is in the shared heap; otherwise it is the user's regions. */
-  public final @Nullable MemorySegment allocated;
+  public final @Nullable PlainAccess plain;
 
   private final @Nullable Regions regions;
 
   public Exposure(MemorySegment guards, MemorySegment allocated) {
     this.guards = new Guards(guards);
-    this.allocated = allocated;
+    plain = new PlainAccess(allocated, this.guards);
     regions = null;
   }
 
   public Exposure(Regions regions) {
     guards = new Guards(Arena.ofAuto().allocate(Guards.BYTES, Long.BYTES));
-    allocated = null;
+    plain = null;
     this.regions = regions;
   }
 
@@ -59,7 +61,7 @@ public final class Exposure {
       }
       Kind kind = access.kind;
       if (kind == Kind.COMBINE) {
-        Objects.requireNonNull(access.reducer).combine(target, 0, operand, 0, target, 0, bytes);
+        combine(access, target, operand);
         written = bytes;
       } else if (kind == Kind.SWAP
           ? target.packWord(0, (int) bytes) == access.expected
@@ -72,9 +74,18 @@ public final class Exposure {
     }
   }
 
+  private void combine(Access access, Span target, Span operand) {
+    Reducer reducer = Objects.requireNonNull(access.reducer);
+    if (plain != null && access.type.isPlain() && Accumulator.suits(reducer, access.offset)) {
+      plain.accumulator.update(reducer, access.offset, operand, access.bytes);
+    } else {
+      reducer.combine(target, 0, operand, 0, target, 0, access.bytes);
+    }
+  }
+
   void open(Span target, Access access) {
-    if (allocated != null) {
-      target.openInPlace(allocated, access.offset, access.count, access.type, false);
+    if (plain != null) {
+      target.openInPlace(plain.memory, access.offset, access.count, access.type, false);
     } else {
       Objects.requireNonNull(regions).open(target, access);
     }

@@ -15,6 +15,21 @@ import org.jspecify.annotations.Nullable;
  */
 public record Target(long bytes, long unit, int element, @Nullable Exposure direct, Remote remote) {
   public static final long DYNAMIC = -1;
+  public static final long UNSUITED = -1;
+
+  /** Returns where some consecutive elements lie, if they are right for a {@link PlainAccess}. */
+  public long plainOffset(long displacement, long length, int of) {
+    long offset = displacement * unit;
+    boolean suits =
+        direct != null
+            && direct.plain != null
+            && (element == 0 || element == of)
+            && Math.unsignedMultiplyHigh(displacement, unit) == 0
+            && offset >= 0
+            && length > 0
+            && length <= bytes - offset;
+    return suits ? offset : UNSUITED;
+  }
 
   /** Sets an access's offset, and throws if the target is sure to refuse it. */
   public void aim(Access access, long displacement) {

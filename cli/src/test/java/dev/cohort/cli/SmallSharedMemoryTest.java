@@ -5,7 +5,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cohort.mpi.Buf;
 import dev.cohort.mpi.Mpi;
+import dev.cohort.mpi.MpiException;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,6 +36,33 @@ class SmallSharedMemoryTest extends CommandFixture {
     }
   }
 
+  /** Fills the heap again and again with blocks that the other rank has mapped, and frees them. */
+  static class FillHeap {
+    static void main() {
+      Mpi.run(
+          world -> {
+            for (int round = 0; round < 3; round++) {
+              List<MemorySegment> blocks = new ArrayList<>();
+              try {
+                while (world.rank() == 0) {
+                  blocks.add(world.heap().allocate(1 << 20).fill((byte) 1));
+                }
+              } catch (MpiException e) {
+                IO.println(blocks.size() / 4 * 4 + " " + e.errorClass());
+              }
+              for (int i = world.broadcast(blocks.size(), 0); i > 0; i--) {
+                if (world.rank() == 0) {
+                  world.send(Buf.of(blocks.getLast()), 1, 0);
+                  world.heap().free(blocks.removeLast());
+                } else {
+                  world.receive(Buf.of(new byte[1 << 20]), 0, 0);
+                }
+              }
+            }
+          });
+    }
+  }
+
   private Run confined(String size, List<String> command) throws IOException {
     String script = "mount -t tmpfs -o size=$0 tmpfs \"$COHORT_TMPDIR\" && exec \"$@\"";
     List<String> words = new ArrayList<>(List.of("unshare", "-Urm", "sh", "-c", script, size));
@@ -42,14 +71,26 @@ class SmallSharedMemoryTest extends CommandFixture {
   }
 
   private Run exchange(String size, int ranks) throws IOException, InterruptedException {
+    return run(size, ranks, AllToAll.class);
+  }
+
+  private Run run(String size, int ranks, Class<?> program)
+      throws IOException, InterruptedException {
     assumeTrue(confined(size, List.of("true")).status() == 0, "this user cannot make namespaces");
-    return confined(size, launchCommand(ranks, AllToAll.class));
+    return confined(size, launchCommand(ranks, program));
   }
 
   @Test
   void thirtyTwoRanksFitDockersDefault() throws Exception {
     Run run = exchange("64m", 32);
     assertThat(run.status()).as(run.err()).isZero();
+  }
+
+  @Test
+  void aFullHeapIsAnErrorAndFreeingGivesTheRoomBack() throws Exception {
+    Run run = run("32m", 2, FillHeap.class);
+    assertThat(run.status()).as(run.err()).isZero();
+    assertThat(run.out().lines()).hasSize(3).containsOnly("20 NO_MEM");
   }
 
   @Test

@@ -166,6 +166,22 @@ class SharedHeapTest {
     }
   }
 
+  /** Had the sender copied the data anywhere, a later change of its block would not show. */
+  @MpiTest(ranks = 2)
+  void theReceiverReadsTheSendersOwnBlock(Comm world) {
+    MemorySegment block = world.heap().allocate(16 << 10);
+    Request send = world.rank() == 0 ? world.async().send(Buf.of(block), 1, 0) : null;
+    world.barrier();
+    block.fill((byte) (1 - world.rank()));
+    world.barrier();
+    if (send != null) {
+      send.await();
+    } else {
+      world.receive(Buf.of(block), 0, 0);
+      assertThat(block.toArray(JAVA_BYTE)).containsOnly(Placement.shareMemory(0, 1) ? 1 : 0);
+    }
+  }
+
   @MpiTest(ranks = 2)
   void aMessageThatIsTooLongFillsItsBufferAndNoMore(Comm world) {
     MemorySegment block = holding(world, pattern(world.rank(), 20_000));

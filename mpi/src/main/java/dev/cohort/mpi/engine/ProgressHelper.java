@@ -36,6 +36,9 @@ final class ProgressHelper implements Runnable {
   private int ticksLeft;
   private long seenPolls;
 
+  /** Whether a service has been called since the timer last ran out. */
+  private boolean serving;
+
   // Only the helper uses these.
   private long glancedPolls;
   private boolean ticking;
@@ -71,6 +74,12 @@ final class ProgressHelper implements Runnable {
       doorbell.ring();
     }
     ticksLeft = LINGER_TICKS;
+  }
+
+  /** Has the helper listen while the timer runs, since one request to a service brings more. */
+  void expectRequests() {
+    serving = true;
+    expectWork();
   }
 
   /** Has every new frame wake the helper. Returns false if one came before that took effect. */
@@ -148,7 +157,8 @@ final class ProgressHelper implements Runnable {
     try {
       boolean othersPoll = engine.polls != seenPolls;
       seenPolls = engine.polls;
-      boolean needed = !engine.isIdle();
+      serving &= ticksLeft > 1;
+      boolean needed = serving || !engine.isIdle();
       if (needed && !othersPoll) {
         if (!takeOver()) {
           return 0;

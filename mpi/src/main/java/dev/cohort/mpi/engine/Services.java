@@ -10,7 +10,8 @@ import java.util.Map;
  * be computing, so it is woken, but only after a pause in which one that polls would have answered.
  */
 final class Services {
-  private static final long PATIENCE_NANOS = 5000;
+  /** Longer than a needless wake-up delays the next answer, or one would lead to another. */
+  private static final long PATIENCE_NANOS = 250_000;
 
   private final Map<Integer, Service> byContext = new HashMap<>();
   private final List<Outbox> called = new ArrayList<>();
@@ -29,6 +30,7 @@ final class Services {
     Service service =
         message.tag() == Service.TAG ? byContext.get(Envelope.context(message.envelope)) : null;
     if (service != null) {
+      engine.helper.expectRequests();
       service.onRequest(message, engine);
     }
     return service != null;

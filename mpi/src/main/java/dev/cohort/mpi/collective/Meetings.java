@@ -134,7 +134,12 @@ public final class Meetings {
   }
 
   public synchronized void close() {
-    blocks.forEach(block -> heap.free(block.segment));
+    for (Block block : blocks) {
+      // The end of the rank may have come first.
+      if (block.segment.scope().isAlive()) {
+        heap.free(block.segment);
+      }
+    }
     blocks.clear();
   }
 

@@ -32,7 +32,8 @@ final class Room {
   }
 
   void require(long bytes) throws IOException {
-    require(bytes, folder.getUsableSpace() - KEPT_IN_FOLDER, "in " + folder.getParent());
+    long kept = Math.min(KEPT_IN_FOLDER, folder.getTotalSpace() / 4);
+    require(bytes, folder.getUsableSpace() - kept, "in " + folder.getParent());
     if (sinceLook.addAndGet(bytes) >= BYTES_PER_LOOK) {
       require(bytes, Math.min(availableMemory() - KEPT_IN_MEMORY, restOfShare()), "in memory");
       sinceLook.set(0);

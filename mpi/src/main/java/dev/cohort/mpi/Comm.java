@@ -53,6 +53,7 @@ public sealed class Comm extends Shorthands implements AutoCloseable
     errorHandler = parent == null ? ErrorHandler.THROW : parent.errorHandler;
     sendBuffer = new SendBuffer(engine, owner.sendBuffer);
     builtIn = parent == null;
+    owner.hold(context.id(), context);
   }
 
   /** Returns the caller's rank, from 0: {@code MPI_Comm_rank}. */
@@ -84,6 +85,11 @@ public sealed class Comm extends Shorthands implements AutoCloseable
   /** Returns a barrier for some distinct ranks, in any order. No other rank need call this. */
   public final BarrierGroup barrierGroup(int... ranks) {
     return new BarrierGroup(this, ranks);
+  }
+
+  /** Returns a view whose calls start other jobs, or meet them. */
+  public final Processes processes() {
+    return new Processes(this);
   }
 
   /** Returns a view whose calls start their operation and return at once: {@code MPI_I...}. */
@@ -189,7 +195,7 @@ public sealed class Comm extends Shorthands implements AutoCloseable
 
   /** Splits by which ranks can share memory: {@code MPI_Comm_split_type}. */
   public final @Nullable Comm splitShared(int key) {
-    return child(Creation.split(this, "splitShared", owner.host(), key));
+    return child(Creation.splitShared(this, key));
   }
 
   /**
@@ -285,7 +291,7 @@ public sealed class Comm extends Shorthands implements AutoCloseable
     if (leader < 0 || leader >= size()) {
       throw fail(ErrorClass.RANK, "createIntercomm", "leader " + leader + " is not a rank");
     }
-    return new Comm(owner, Creation.between(this, leader, bridge, remoteLeader, tag), this);
+    return Leaders.join(this, leader, bridge, remoteLeader, tag);
   }
 
   /**
@@ -403,9 +409,20 @@ public sealed class Comm extends Shorthands implements AutoCloseable
         if (meetings != null) {
           meetings.close();
         }
-        owner.contextIds.free(context.id());
+        owner.free(context.id());
       }
     }
+  }
+
+  /**
+   * Waits until this communicator's operations are done and all its ranks have made this call, and
+   * closes it: {@code MPI_Comm_disconnect}. If a rank has died, it closes and then throws.
+   */
+  public final void disconnect() {
+    if (builtIn) {
+      throw fail(ErrorClass.COMM, "disconnect", "the world and self stay open");
+    }
+    Encounter.disconnect(this);
   }
 
   /**
@@ -462,6 +479,10 @@ public sealed class Comm extends Shorthands implements AutoCloseable
 
   private @Nullable Comm child(@Nullable Context other) {
     return other == null ? null : new Comm(owner, other, this);
+  }
+
+  final boolean isClosed() {
+    return freed;
   }
 
   final void requireLive() {

@@ -2,12 +2,11 @@ package dev.cohort.mpi;
 
 import dev.cohort.mpi.engine.Context;
 import dev.cohort.mpi.engine.Context.Lane;
-import dev.cohort.mpi.engine.Members;
+import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.plan.Collective;
 import dev.cohort.mpi.transport.Address;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -99,12 +98,32 @@ final class Creation {
   }
 
   private static boolean precedes(Rank owner, int peer, int other) {
-    return Order.OF_ADDRESSES.compare(owner.engine.addressOf(peer), owner.engine.addressOf(other))
-        < 0;
+    return precedes(owner.engine.addressOf(peer), owner.engine.addressOf(other));
+  }
+
+  static boolean precedes(Address rank, Address other) {
+    return Order.OF_ADDRESSES.compare(rank, other) < 0;
   }
 
   static Context duplicate(Comm parent, String call) {
     return exchange(parent, call, parent.owner.contextIds.take()).sameRanks();
+  }
+
+  /** Starts a {@link #duplicate} that no interceptor or handler sees. The result waits for it. */
+  static Supplier<Context> startDuplicate(Comm parent, String call) {
+    var offers = new Offers(parent, call, false, parent.owner.contextIds.take());
+    offers.exchange.prepare(parent, false);
+    Operation exchange = offers.exchange.open(parent, false);
+    parent.engine.startInBackground(exchange, offers);
+    return () -> {
+      parent.engine.await(exchange);
+      offers.exchange.close(true);
+      MpiException failure = exchange.error();
+      if (failure != null) {
+        throw failure;
+      }
+      return offers.sameRanks();
+    };
   }
 
   static ValueRequest<Comm> duplicateAsync(Comm parent) {
@@ -121,6 +140,7 @@ final class Creation {
     parent.requireLive(call);
     int id = parent.owner.contextIds.take();
     var offers = new Offers(parent, call, false, id);
+    parent.owner.hold(id, parent.context);
     ErrorHandler handler = parent.errorHandler();
     var copies = new Attributes(parent);
     Supplier<Comm> maker =
@@ -136,7 +156,7 @@ final class Creation {
       parent.attributes().copyTo(copies);
       return request;
     } catch (RuntimeException e) {
-      parent.owner.contextIds.free(id);
+      parent.owner.free(id);
       copies.clear();
       throw e;
     }
@@ -144,6 +164,16 @@ final class Creation {
 
   /** Returns null for no colour, and on an intercommunicator for one that only one group has. */
   static @Nullable Context split(Comm parent, String call, int color, int key) {
+    return split(parent, call, color, key, false);
+  }
+
+  /** Hosts are numbered within a job, and ranks of different jobs share no heap. */
+  static @Nullable Context splitShared(Comm parent, int key) {
+    return split(parent, "splitShared", parent.owner.host(), key, true);
+  }
+
+  private static @Nullable Context split(
+      Comm parent, String call, int color, int key, boolean withinJob) {
     if (color < 0 && color != Mpi.UNDEFINED) {
       throw parent.fail(
           ErrorClass.ARG, call, "colour " + color + " is neither 0 or more nor UNDEFINED");
@@ -151,6 +181,11 @@ final class Creation {
     int id = parent.owner.contextIds.take();
     Offers offers = exchange(parent, call, id, color, key);
     int[] colors = offers.field(COLOR);
+    for (int place = 0; withinJob && place < colors.length; place++) {
+      if (!parent.owner.isOfOwnJob(parent.context.peer(place))) {
+        colors[place] = Mpi.UNDEFINED;
+      }
+    }
     int[] keys = offers.field(KEY);
     int[] local = ordered(0, parent.size(), color, colors, keys);
     int[] remote = ordered(parent.size(), colors.length, color, colors, keys);
@@ -252,74 +287,5 @@ final class Creation {
       throw parent.fail(ErrorClass.GROUP, call, "the group has ranks that the communicator lacks");
     }
     return places;
-  }
-
-  /** One rank of a group, as the other group's ranks learn of it: a line of text. */
-  private record Member(int id, Address address) {
-    static Member parse(String line) {
-      String[] words = line.split(" ", 3);
-      return new Member(
-          Integer.parseInt(words[0]), new Address(words[2], Integer.parseInt(words[1])));
-    }
-
-    String line() {
-      return id + " " + address.rank() + " " + address.job() + "\n";
-    }
-  }
-
-  /** Makes an intercommunicator. The groups' leaders swap lists of their ranks over a bridge. */
-  static Context between(Comm local, int leader, @Nullable Comm bridge, int remoteLeader, int tag) {
-    String call = "createIntercomm";
-    Rank owner = local.owner;
-    Context own = duplicate(local, call);
-    String text = "";
-    try {
-      try {
-        if (local.rank() == leader) {
-          text = swap(local, own, bridge, remoteLeader, tag);
-        }
-      } finally {
-        // Even after a failure, so that the leader's group is not left waiting.
-        text = local.broadcastObject(text, String.class, leader);
-      }
-      List<Member> theirs = text.lines().map(Member::parse).toList();
-      int[] peers = theirs.stream().mapToInt(m -> owner.engine.indexOf(m.address)).toArray();
-      if (peers.length == 0) {
-        throw local.fail(ErrorClass.COMM, call, "the leader could not reach the other group");
-      }
-      if (IntStream.of(peers).anyMatch(peer -> own.local().rankOf(peer) != Members.NONE)) {
-        throw local.fail(ErrorClass.GROUP, call, "the two groups share a rank");
-      }
-      IntStream ownIds = IntStream.range(0, own.size()).map(own::idAt);
-      int[] ids = IntStream.concat(ownIds, theirs.stream().mapToInt(Member::id)).toArray();
-      return new Context(own.local(), new Members(peers), own.rank(), ids);
-    } catch (RuntimeException e) {
-      owner.contextIds.free(own.id());
-      throw e;
-    }
-  }
-
-  private static String swap(
-      Comm local, Context own, @Nullable Comm bridge, int remoteLeader, int tag) {
-    String call = "createIntercomm";
-    if (bridge == null) {
-      throw local.fail(ErrorClass.COMM, call, "the leader's bridge is null");
-    }
-    try {
-      bridge.requireLive();
-      Arguments.peer(bridge.context, "remote leader", remoteLeader);
-      Arguments.requireTag(tag);
-    } catch (MpiException e) {
-      throw local.raise(call, e);
-    }
-    var members = new StringBuilder();
-    for (int rank = 0; rank < own.size(); rank++) {
-      members.append(new Member(own.idAt(rank), local.engine.addressOf(own.peer(rank))).line());
-    }
-    Comm line = local.hidden(bridge.context.in(Lane.CREATION));
-    Request sent = line.async().sendObject(members.toString(), remoteLeader, tag);
-    String theirs = line.receiveObject(String.class, remoteLeader, tag);
-    sent.await();
-    return theirs;
   }
 }

@@ -58,7 +58,13 @@ final class ProcessRank {
   }
 
   static synchronized void leave() {
-    if (--users == 0 && !endsAtExit && rank != null) {
+    if (--users > 0 || rank == null) {
+      return;
+    }
+    if (endsAtExit) {
+      // At the exit it would be too late, since that kills the spawned jobs that are still held.
+      rank.leaveOtherJobs();
+    } else {
       rank.end();
       rank = null;
     }

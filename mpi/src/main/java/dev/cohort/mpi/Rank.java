@@ -1,6 +1,7 @@
 package dev.cohort.mpi;
 
 import dev.cohort.mpi.control.Control;
+import dev.cohort.mpi.dynamic.Relations;
 import dev.cohort.mpi.engine.Context;
 import dev.cohort.mpi.engine.ContextIds;
 import dev.cohort.mpi.engine.Engine;
@@ -13,6 +14,7 @@ import dev.cohort.mpi.transport.route.Router;
 import dev.cohort.mpi.transport.route.Wiring;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** All the state of one rank. None is static, so a rank may be a process or a thread. */
@@ -45,6 +47,12 @@ final class Rank {
   final Comm bootstrap;
 
   @Nullable Interception interception;
+
+  /** The intercommunicator with the ranks that have spawned this job. */
+  @Nullable Comm parent;
+
+  /** None until this rank has to do with other jobs. */
+  private volatile @Nullable Relations relations;
 
   private final Control control;
   private final Thread starter = Thread.currentThread();
@@ -86,7 +94,7 @@ final class Rank {
     } catch (RuntimeException | Error failure) {
       aborter.abort(1, failure);
       if (rank != null) {
-        rank.engine.close();
+        rank.close();
       }
       throw failure;
     }
@@ -98,6 +106,11 @@ final class Rank {
           router.abandon();
           engine.stop(new MpiException(ErrorClass.PROC_ABORTED, "the job has failed"));
         });
+    Optional<String> port = control.parent();
+    if (port.isPresent()) {
+      parent = world.processes().connect(port.get(), 0);
+      parent.setName("MPI_COMM_PARENT");
+    }
     intercept(Interception.fromProperty(application.getClassLoader()));
   }
 
@@ -120,6 +133,9 @@ final class Rank {
     try {
       program.run(world);
       deleteAttributes();
+      if (relations != null) {
+        relations.withdraw();
+      }
       // Until all are here, a rank may still need this one to take or deliver a message.
       bootstrap.collective("finalize", Collective.BARRIER).runBlocking();
       return true;
@@ -142,8 +158,57 @@ final class Rank {
 
   /** Ends in good order. */
   void end() {
-    engine.close();
+    leaveOtherJobs();
+    close();
     control.finish();
+  }
+
+  /** Says goodbye to the ranks of other jobs, and lets those that it has spawned go on alone. */
+  void leaveOtherJobs() {
+    if (relations != null) {
+      relations.leave();
+    }
+  }
+
+  /** Frees all that the rank has, with no word to anyone. */
+  void close() {
+    if (relations != null) {
+      relations.close();
+    }
+    engine.close();
+  }
+
+  synchronized Relations relations() {
+    Relations others = relations;
+    if (others == null) {
+      others = new Relations(control, engine, router);
+      relations = others;
+    }
+    return others;
+  }
+
+  /** Keeps a context's ranks of other jobs until an id is freed. A mere lane keeps none. */
+  void hold(int id, Context context) {
+    if (relations != null && contextIds.isTaken(id)) {
+      engine.guests().hold(id, context);
+    }
+  }
+
+  /** Frees a context id. */
+  void free(int id) {
+    contextIds.free(id);
+    if (relations != null) {
+      engine.guests().release(id);
+    }
+  }
+
+  /** Returns whether a peer is of this rank's job. Those come first in the engine's table. */
+  boolean isOfOwnJob(int peer) {
+    return peer < control.size();
+  }
+
+  int programNumber() {
+    return control.program();
   }
 
   /** Returns a number that the ranks of one host share. */

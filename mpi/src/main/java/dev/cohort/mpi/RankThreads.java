@@ -75,7 +75,7 @@ final class RankThreads {
     if (rank.run(program)) {
       rank.end();
     } else {
-      rank.engine.close();
+      rank.close();
     }
     if (running.decrementAndGet() == 0) {
       decided.countDown();

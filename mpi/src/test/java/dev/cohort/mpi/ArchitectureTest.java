@@ -26,6 +26,7 @@ class ArchitectureTest {
           "transport",
           "heap",
           "engine",
+          "dynamic",
           "plan",
           "collective",
           "window",

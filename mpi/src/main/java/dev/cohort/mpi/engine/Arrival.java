@@ -17,6 +17,11 @@ public final class Arrival extends Matchable implements Incoming {
     payload = MemorySegment.ofArray(new long[capacity / Long.BYTES]);
   }
 
+  /** Returns whether this can be received with no more help from its sender. */
+  boolean isWhole() {
+    return ticket == Frames.NO_TICKET && filled == length;
+  }
+
   @Override
   protected void begin(Engine engine) {
     engine.early.add(this);

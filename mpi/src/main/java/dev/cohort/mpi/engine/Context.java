@@ -96,6 +96,17 @@ public final class Context {
     return place < size() ? local.peer(place) : partners.peer(place - size());
   }
 
+  /** Returns the number of ranks in both groups. */
+  public int places() {
+    return ids.length;
+  }
+
+  /** Returns a peer's place, or {@link Members#NONE}. */
+  int placeOf(int peer) {
+    int partner = partners.rankOf(peer);
+    return partner == Members.NONE ? local.rankOf(peer) : firstPartner + partner;
+  }
+
   /** Returns the same ranks in another lane. */
   public Context in(Lane lane) {
     int[] shifted = new int[ids.length];

@@ -22,6 +22,11 @@ public final class ContextIds {
     return id;
   }
 
+  /** Returns whether an id is the first of a communicator's. */
+  public synchronized boolean isTaken(int id) {
+    return live.contains(id);
+  }
+
   public synchronized void free(int id) {
     live.remove(id);
   }

@@ -8,10 +8,8 @@ import dev.cohort.mpi.transport.FrameHandler;
 import dev.cohort.mpi.transport.Source;
 import dev.cohort.mpi.transport.Transport;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +34,7 @@ public final class Engine implements AutoCloseable {
   final Transport transport;
   final Heap heap;
   final long creditWindow;
+  final PeerTable peers;
   final Waiting waiting;
   final ProgressHelper helper;
 
@@ -44,8 +43,9 @@ public final class Engine implements AutoCloseable {
 
   long moves;
 
-  private final Map<Address, Peer> peersByAddress = new HashMap<>();
-  private Peer[] peers = new Peer[16];
+  /** None until this rank meets another job. */
+  @Nullable Guests guests;
+
   private final List<Outbox> backlog = new ArrayList<>();
   private @Nullable Throwable stopped;
 
@@ -53,7 +53,7 @@ public final class Engine implements AutoCloseable {
       new Transport.Acceptor() {
         @Override
         public FrameHandler accept(Address sender, Source source) {
-          Inbox inbox = peer(sender).inbox;
+          Inbox inbox = peers.own(sender).inbox;
           inbox.source = source;
           return inbox;
         }
@@ -69,17 +69,18 @@ public final class Engine implements AutoCloseable {
     this.heap = heap;
     this.transport = transport;
     creditWindow = Frames.creditWindow(ranks);
+    peers = new PeerTable(this);
     express = new Express(this);
     waiting = new Waiting(this, crowded);
     helper = new ProgressHelper(this, transport.doorbell(), name);
     helper.start();
   }
 
-  /** Returns the index by which operations name a rank. */
+  /** Returns the index by which operations name a rank of this job. */
   public int indexOf(Address address) {
     enter();
     try {
-      return peer(address).index;
+      return peers.own(address).index;
     } finally {
       lock.unlock();
     }
@@ -103,6 +104,15 @@ public final class Engine implements AutoCloseable {
     } finally {
       lock.unlock();
     }
+  }
+
+  /** Returns the peers of other jobs. */
+  public Guests guests() {
+    lock.lock();
+    Guests known = guests == null ? new Guests(this) : guests;
+    guests = known;
+    lock.unlock();
+    return known;
   }
 
   /** Returns whether ranks outnumber processors, so that a thread that waits should yield. */
@@ -132,7 +142,10 @@ public final class Engine implements AutoCloseable {
 
   /** Notes, under the lock, that a call of a service has been answered. */
   public void onAnswer(Send request) {
-    services.onAnswer(peer(request.destination).outbox(), request);
+    Outbox outbox = peer(request.destination).openOutbox;
+    if (outbox != null) {
+      services.onAnswer(outbox, request);
+    }
   }
 
   /** Starts an operation, and waits for it. It throws the operation's error. */
@@ -277,6 +290,31 @@ public final class Engine implements AutoCloseable {
     }
   }
 
+  /** Answers a question under the lock, off the paths where speed counts. */
+  <T extends @Nullable Object> T ask(Supplier<T> question) {
+    enter();
+    try {
+      return question.get();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Does something under the lock, unless the engine has stopped and so needs no more care. */
+  void perform(Runnable action) {
+    lock.lock();
+    try {
+      if (stopped == null) {
+        action.run();
+      }
+    } catch (RuntimeException | Error e) {
+      halt(e);
+      throw e;
+    } finally {
+      lock.unlock();
+    }
+  }
+
   /** Takes the lock if that needs no waiting, and the engine has not stopped. */
   boolean tryEnter() {
     if (!lock.tryLock()) {
@@ -337,6 +375,9 @@ public final class Engine implements AutoCloseable {
     try {
       boolean moved = helper.hasOperations() && express.completeOldest();
       moved |= transport.poll(acceptor);
+      if (guests != null) {
+        moved |= guests.poll();
+      }
       if (hasBacklog()) {
         moved |= flush();
       }
@@ -384,20 +425,19 @@ public final class Engine implements AutoCloseable {
     }
   }
 
-  Peer peer(int index) {
-    return peers[index];
+  /** Tells the transports that no thread will poll for a while. */
+  void rest() {
+    transport.rest();
+    if (guests != null) {
+      guests.rest();
+    }
   }
 
-  private Peer peer(Address address) {
-    Peer peer = peersByAddress.get(address);
-    if (peer == null) {
-      peer = new Peer(this, address, peersByAddress.size());
-      peersByAddress.put(address, peer);
-      if (peer.index == peers.length) {
-        peers = Arrays.copyOf(peers, 2 * peers.length);
-      }
-      peers[peer.index] = peer;
-    }
-    return peer;
+  @Nullable Loss refusalToSend(int peer, long envelope) {
+    return guests == null ? null : guests.refusalToSend(peer, envelope);
+  }
+
+  Peer peer(int index) {
+    return peers.get(index);
   }
 }

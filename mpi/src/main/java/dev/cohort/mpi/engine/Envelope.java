@@ -18,6 +18,11 @@ public final class Envelope {
     return (int) (envelope >>> 32);
   }
 
+  /** Returns the id that all lanes of the envelope's communicator share. */
+  static int communicator(long envelope) {
+    return context(envelope) & -Context.IDS;
+  }
+
   static boolean isCollective(long envelope) {
     return (context(envelope) & 1) != 0;
   }

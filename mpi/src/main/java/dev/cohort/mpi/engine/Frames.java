@@ -18,6 +18,7 @@ import dev.cohort.mpi.transport.Link;
  * CREDIT                          bytes
  * SHARE      ticket     block     offset        (the receive buffer, for a {@link SingleCopy})
  * COPIED     ticket               bytes
+ * GOODBYE                                       (the last frame to a rank of another job)
  * </pre>
  */
 final class Frames {
@@ -31,6 +32,7 @@ final class Frames {
   static final int CREDIT = 8;
   static final int SHARE = 9;
   static final int COPIED = 10;
+  static final int GOODBYE = 11;
 
   /** Beyond this length, the handshake costs less than the risk of an extra copy. */
   static final int LONGEST_EAGER = 128 << 10;

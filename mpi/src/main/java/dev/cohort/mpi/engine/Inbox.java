@@ -8,7 +8,9 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -36,10 +38,10 @@ final class Inbox implements FrameHandler {
   /** Where the peer's frames come from, once it has sent one. */
   @Nullable Source source;
 
-  Inbox(Engine engine, Peer peer) {
+  Inbox(Engine engine, Peer peer, long creditWindow) {
     this.engine = engine;
     this.peer = peer;
-    refundAt = engine.creditWindow / 4;
+    refundAt = creditWindow / 4;
   }
 
   @Override
@@ -157,6 +159,10 @@ final class Inbox implements FrameHandler {
 
   /** Gives a receive a message that came before it. */
   void deliver(Arrival message, Receive receive) {
+    if (peer.loss != null && !message.isWhole()) {
+      receive.abandon(peer.loss, engine);
+      return;
+    }
     receive.match(peer.index, message.envelope, message.signature, message.length);
     if (message.ticket == Frames.NO_TICKET) {
       if (!receive.take(message.payload, 0, message.filled, engine)) {
@@ -175,10 +181,27 @@ final class Inbox implements FrameHandler {
     engine.arrivals.give(message);
   }
 
+  /** Returns the receives that have matched, and wait for their payloads. */
+  List<Receive> receives() {
+    List<Receive> receives = new ArrayList<>(accepted);
+    if (unfinished instanceof Receive receive && !receive.isDone()) {
+      receives.add(receive);
+    }
+    return receives;
+  }
+
+  /** Drops all that waits for the peer's frames. */
+  void discard() {
+    source = null;
+    unfinished = null;
+    accepted.clear();
+    offers = new Arrival[0];
+  }
+
   /** Returns the credit of eager messages that have been received. */
   void refund(long cost) {
     creditOwed += cost;
-    if (creditOwed >= refundAt) {
+    if (creditOwed >= refundAt && peer.loss == null) {
       peer.outbox().notice(Frames.CREDIT, 0, 0, creditOwed);
       creditOwed = 0;
     }

@@ -2,9 +2,12 @@ package dev.cohort.mpi.engine;
 
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SequencedSet;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +68,16 @@ final class MatchQueue {
   /** Returns the oldest entry, or null if there is none or finding it would take a search. */
   @Nullable Matchable oldest() {
     return index.isEmpty() ? first : null;
+  }
+
+  /** Returns the entries that pass a test. It looks at all of them. */
+  List<Matchable> select(Predicate<Matchable> test) {
+    Set<Matchable> all = new LinkedHashSet<>();
+    index.values().forEach(all::addAll);
+    for (Matchable entry = first; entry != null; entry = entry.next) {
+      all.add(entry);
+    }
+    return all.stream().filter(test).toList();
   }
 
   /** Returns the oldest entry that matches, and leaves it in the queue. */

@@ -32,15 +32,25 @@ public final class Members {
     if (known == null) {
       ranks = known = invert();
     }
-    return peer < known.length ? known[peer] : NONE;
+    return known[find(known, peer)];
   }
 
+  /** A hash table, since indices grow with every job that a rank has ever met. */
   private int[] invert() {
-    int[] inverse = new int[Arrays.stream(peers).max().orElse(NONE) + 1];
-    Arrays.fill(inverse, NONE);
+    int[] table = new int[4 * Integer.highestOneBit(peers.length + 1)];
+    Arrays.fill(table, NONE);
     for (int rank = 0; rank < peers.length; rank++) {
-      inverse[peers[rank]] = rank;
+      table[find(table, peers[rank])] = rank;
     }
-    return inverse;
+    return table;
+  }
+
+  /** Returns the slot that has a peer's rank, or the empty one where that belongs. */
+  private int find(int[] table, int peer) {
+    int slot = (peer * 0x9E3779B9) >>> (Integer.numberOfLeadingZeros(table.length) + 1);
+    while (table[slot] != NONE && peers[table[slot]] != peer) {
+      slot = (slot + 1) & (table.length - 1);
+    }
+    return slot;
   }
 }

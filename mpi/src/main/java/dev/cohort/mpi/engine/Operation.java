@@ -86,6 +86,12 @@ public abstract class Operation {
     }
   }
 
+  /** Ends this, since a rank that it needs is lost. */
+  final void abandon(Loss loss, Engine engine) {
+    fail(loss.report());
+    completeAsCancelled(engine);
+  }
+
   protected final void completeAsCancelled(Engine engine) {
     cancelled = true;
     complete(engine);

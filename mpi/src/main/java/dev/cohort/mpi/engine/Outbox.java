@@ -4,6 +4,7 @@ import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.heap.Heap;
 import dev.cohort.mpi.transport.Link;
 import java.util.ArrayDeque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,11 +40,11 @@ final class Outbox {
 
   private final boolean sharesHeap;
 
-  Outbox(Engine engine, Link link, boolean sharesHeap) {
+  Outbox(Engine engine, Link link, boolean sharesHeap, long creditWindow) {
     this.sharesHeap = sharesHeap;
     this.engine = engine;
     this.link = link;
-    credit = engine.creditWindow;
+    credit = creditWindow;
     offerSpan.wrap(offerWords, 0, (long) offerWords.length * Long.BYTES);
   }
 
@@ -242,6 +243,31 @@ final class Outbox {
       held--;
       send.completeAsCancelled(engine);
     }
+  }
+
+  /** Returns the sends that are not done. */
+  List<Send> sends() {
+    List<Send> sends = tickets.holders();
+    sends.addAll(unannounced);
+    sends.addAll(accepted);
+    return sends;
+  }
+
+  /** Drops all that waits, and keeps the link from being used again. */
+  void discard() {
+    notices.clear();
+    unannounced.clear();
+    accepted.clear();
+    held = 0;
+    flushOwed = false;
+    engine.services.forget(this);
+  }
+
+  /** Sends the last frame, in place of all that waits. */
+  void sayGoodbye() {
+    discard();
+    notice(Frames.GOODBYE, 0, 0, 0);
+    nudge();
   }
 
   /** Returns the send that has a ticket. */

@@ -63,6 +63,10 @@ public final class Partitions extends Operation {
   }
 
   private void receiveParts(Engine engine) {
+    MpiException lost = headerReceive.error();
+    if (lost != null) {
+      fail(lost);
+    }
     long each = header[1];
     boolean fits = header[0] * each == into.bytes() || peer == Envelope.NOBODY;
     if (!fits) {

@@ -1,6 +1,9 @@
 package dev.cohort.mpi.engine;
 
 import dev.cohort.mpi.transport.Address;
+import dev.cohort.mpi.transport.Transport;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Another rank, of any job, or this one. The link to it opens when something is first sent. */
@@ -9,25 +12,51 @@ final class Peer {
   final int index;
 
   final Inbox inbox;
-  private final Engine engine;
   final Address address;
+  private final Engine engine;
+  private final Way way;
 
-  /** The outbox, if the link is open. */
+  /** The outbox, if the link is open and the peer is not lost. */
   @Nullable Outbox openOutbox;
 
-  Peer(Engine engine, Address address, int index) {
+  /** Why a rank of another job is out of reach, once it is. */
+  @Nullable Loss loss;
+
+  /**
+   * How frames get to a peer.
+   *
+   * @param alias the transport's name for it
+   * @param creditWindow the credit with which both sides start
+   */
+  record Way(Transport transport, Address alias, long creditWindow) {}
+
+  Peer(Engine engine, Address address, int index, Way way) {
     this.engine = engine;
     this.address = address;
     this.index = index;
-    inbox = new Inbox(engine, this);
+    this.way = way;
+    inbox = new Inbox(engine, this, way.creditWindow);
   }
 
   Outbox outbox() {
     if (openOutbox == null) {
+      Transport transport = way.transport;
       openOutbox =
           new Outbox(
-              engine, engine.transport.connect(address), engine.transport.sharesMemory(address));
+              engine,
+              transport.connect(way.alias),
+              transport.sharesMemory(way.alias),
+              way.creditWindow);
     }
     return openOutbox;
+  }
+
+  /** Returns the sends and receives whose messages are on their way. */
+  List<Operation> traffic() {
+    List<Operation> operations = new ArrayList<>(inbox.receives());
+    if (openOutbox != null) {
+      operations.addAll(openOutbox.sends());
+    }
+    return operations;
   }
 }

@@ -17,7 +17,16 @@ public abstract sealed class Posted extends Matchable permits Receive, Probe {
     } else if (engine.early.find(source, envelope) instanceof Arrival message) {
       meet(message, engine);
     } else {
+      post(engine);
+    }
+  }
+
+  private void post(Engine engine) {
+    Loss loss = engine.guests == null ? null : engine.guests.refusalToWait(source, envelope);
+    if (loss == null) {
       engine.posted.add(this);
+    } else {
+      abandon(loss, engine);
     }
   }
 

@@ -19,9 +19,6 @@ final class ProgressHelper implements Runnable {
   private static final int LINGER_TICKS = 256;
   private static final long DORMANT_NANOS = 1_000_000_000;
 
-  /** Linking the system call takes tens of milliseconds, which a short job is spared. */
-  private static final long YOUTH_NANOS = 300_000_000;
-
   /** Enough that voiding a pass, which takes microseconds, costs less than the pass has saved. */
   private static final int TURNS_FOR_PASS = 512;
 
@@ -90,14 +87,14 @@ final class ProgressHelper implements Runnable {
       return false;
     }
     engine.nudgePeers();
-    engine.transport.rest();
+    engine.rest();
     return true;
   }
 
   @Override
   public void run() {
     try {
-      long grownUp = System.nanoTime() + YOUTH_NANOS;
+      long grownUp = System.nanoTime() + Doorbell.YOUTH_NANOS;
       long nanos = DORMANT_NANOS;
       for (long youth; (youth = grownUp - System.nanoTime()) > 0; nanos = work()) {
         doorbell.doze(Math.min(nanos, youth));
@@ -169,7 +166,7 @@ final class ProgressHelper implements Runnable {
           return othersPoll ? TICK_NANOS : 0;
         }
         if (!othersPoll) {
-          engine.transport.rest();
+          engine.rest();
         }
       }
       ticksLeft = Math.max(ticksLeft - 1, 0);

@@ -124,6 +124,8 @@ public final class Receive extends Posted implements Incoming {
     boolean collective = Envelope.isCollective(envelope);
     if (collective && signature == Signature.OPERATOR_FAILED) {
       refuse(ErrorClass.OP, "the operator threw on another rank");
+    } else if (collective && signature == Signature.RANK_LOST) {
+      refuse(ErrorClass.PROC_ABORTED, "another rank has lost a rank of the other job");
     } else if (collective && signature == Signature.CALL_FAILED) {
       refuse(ErrorClass.NOT_SAME, "another rank has found that ranks disagree about this call");
     } else if (collective && Signature.call(signature) != Signature.call(expected)) {

@@ -45,6 +45,11 @@ public final class Send extends Operation {
       complete(engine);
       return;
     }
+    Loss loss = engine.refusalToSend(destination, envelope);
+    if (loss != null) {
+      abandon(loss, engine);
+      return;
+    }
     sent = 0;
     wanted = length;
     ticket = Frames.NO_TICKET;
@@ -53,6 +58,9 @@ public final class Send extends Operation {
 
   @Override
   protected void cancel(Engine engine) {
-    engine.peer(destination).outbox().cancel(this);
+    Outbox outbox = engine.peer(destination).openOutbox;
+    if (outbox != null) {
+      outbox.cancel(this);
+    }
   }
 }

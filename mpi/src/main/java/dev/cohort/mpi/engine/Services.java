@@ -50,9 +50,14 @@ final class Services {
   /** Notes that a peer has dealt with a request, and so with all before it. */
   void onAnswer(Outbox outbox, Send request) {
     if (outbox.lastRequest == request) {
-      outbox.lastRequest = null;
-      called.remove(outbox);
+      forget(outbox);
     }
+  }
+
+  /** Notes that a peer need not be woken. */
+  void forget(Outbox outbox) {
+    outbox.lastRequest = null;
+    called.remove(outbox);
   }
 
   /** Returns whether some peer has had time to answer. Without the lock, this is a hint. */

@@ -15,11 +15,15 @@ public final class Signature {
   static final int OPERATOR_FAILED = of(1 << 5, 0);
 
   static final int CALL_FAILED = of(2 << 5, 0);
+  static final int RANK_LOST = of(3 << 5, 0);
 
   private Signature() {}
 
   /** Returns the signature that passes an error on to the ranks that depend on this one. */
   public static int failed(MpiException error) {
+    if (error.errorClass() == ErrorClass.PROC_ABORTED) {
+      return RANK_LOST;
+    }
     return error.errorClass() == ErrorClass.OP ? OPERATOR_FAILED : CALL_FAILED;
   }
 

@@ -1,6 +1,8 @@
 package dev.cohort.mpi.engine;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,16 @@ final class Tickets {
 
   Send holder(int ticket) {
     return Objects.requireNonNull(sends[ticket]);
+  }
+
+  List<Send> holders() {
+    List<Send> holders = new ArrayList<>();
+    for (Send send : sends) {
+      if (send != null) {
+        holders.add(send);
+      }
+    }
+    return holders;
   }
 
   Send redeem(int ticket) {

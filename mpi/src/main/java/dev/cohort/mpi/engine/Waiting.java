@@ -20,7 +20,9 @@ final class Waiting {
   private final Engine engine;
 
   /** Whether ranks outnumber processors, so that the peer may need this one's. */
-  final boolean crowded;
+  boolean crowded;
+
+  private final boolean crowdedByOwnJob;
 
   /** The operations whose threads are parked. The engine's lock guards it. */
   private final List<Operation> parked = new ArrayList<>();
@@ -28,6 +30,11 @@ final class Waiting {
   Waiting(Engine engine, boolean crowded) {
     this.engine = engine;
     this.crowded = crowded;
+    crowdedByOwnJob = crowded;
+  }
+
+  void setCrowdedByGuests(boolean byGuests) {
+    crowded = crowdedByOwnJob || byGuests;
   }
 
   void await(Operation operation) {

@@ -15,6 +15,10 @@ public final class Daemon {
     thread.start();
   }
 
+  public void interrupt() {
+    thread.interrupt();
+  }
+
   public void unpark() {
     LockSupport.unpark(thread);
   }

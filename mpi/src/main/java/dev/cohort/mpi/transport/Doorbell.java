@@ -15,6 +15,9 @@ public final class Doorbell {
   /** The word, and after it whether the owner needs a system call to wake. */
   public static final int BYTES = 8;
 
+  /** How long an owner dozes. Linking the system call takes time, which a short job is spared. */
+  public static final long YOUTH_NANOS = 300_000_000;
+
   private static final int QUIET = 0;
   private static final int LISTENING = 1;
   private static final int RUNG = 2;

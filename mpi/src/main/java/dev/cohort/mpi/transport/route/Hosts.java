@@ -53,8 +53,8 @@ public final class Hosts {
     }
   }
 
-  /** Two machines that see one folder on a network file system still share no memory. */
-  private static String kernel() throws IOException {
+  /** Names this machine, since two that see one folder on a file server still share no memory. */
+  public static String kernel() throws IOException {
     Path bootId = Path.of("/proc/sys/kernel/random/boot_id");
     return Files.exists(bootId)
         ? Files.readString(bootId)

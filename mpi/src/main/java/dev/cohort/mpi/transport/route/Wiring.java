@@ -27,7 +27,7 @@ public final class Wiring {
   private final Control control;
   private final Consumer<MpiException> abort;
   private final Settings settings = Settings.fromProperties();
-  private final boolean forcesTcp = forcesTcp(System.getProperty("cohort.transport", "auto"));
+  private final boolean forcesTcp = forcesTcp();
 
   /** Reads the user's settings. The abort ends the job when one of its ranks is out of reach. */
   public Wiring(Control control, Consumer<MpiException> abort) {
@@ -35,7 +35,8 @@ public final class Wiring {
     this.control = control;
   }
 
-  private static boolean forcesTcp(String transport) {
+  static boolean forcesTcp() {
+    String transport = System.getProperty("cohort.transport", "auto");
     if (!transport.equals("auto") && !transport.equals("tcp")) {
       throw new MpiException(
           ErrorClass.ARG, "--transport " + transport + " is unknown: there are auto and tcp");

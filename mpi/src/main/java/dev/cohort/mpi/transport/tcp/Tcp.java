@@ -106,6 +106,12 @@ public final class Tcp implements Transport {
     return listener.card();
   }
 
+  /** Lets no more peers in. Any thread may call it. */
+  public synchronized void stopListening() {
+    listeners.values().forEach(Listener::close);
+    listeners.clear();
+  }
+
   @Override
   public Link connect(Address receiver) {
     Connection connection = connectionWith(receiver);
@@ -289,7 +295,7 @@ public final class Tcp implements Transport {
   public void close() {
     synchronized (this) {
       closed = true;
-      listeners.values().forEach(Listener::close);
+      stopListening();
     }
     switchboard.close();
     Acceptor nobody = (_, _) -> Connection.DEAF;

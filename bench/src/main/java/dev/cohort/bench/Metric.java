@@ -6,6 +6,7 @@ enum Metric {
   HALF_TRIP("us"),
   WINDOW_BYTES("MB/s"),
   SLOT_BYTES("MB/s"),
+  CALL_BYTES("MB/s"),
   MESSAGE_RATE("Mmsg/s"),
   PER_THREAD_MESSAGE("us");
 
@@ -23,6 +24,7 @@ enum Metric {
       case HALF_TRIP -> seconds / 2 * 1e6;
       case WINDOW_BYTES -> Payload.WINDOW * megabytes / seconds;
       case SLOT_BYTES -> payload.slots() * megabytes / seconds;
+      case CALL_BYTES -> megabytes / seconds;
       case MESSAGE_RATE -> Payload.WINDOW / seconds / 1e6;
     };
   }

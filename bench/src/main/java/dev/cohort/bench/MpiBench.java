@@ -35,6 +35,7 @@ public final class MpiBench {
     cases.addAll(new PointToPoint(world, payload).cases());
     cases.addAll(new Collectives(world, payload).cases());
     cases.add(new Halo(world, payload).asCase());
+    cases.add(new FileWrite(world, payload).asCase());
     cases.addAll(new OneSided(world, payload).cases());
     cases.addAll(new Flags(world).cases());
   }

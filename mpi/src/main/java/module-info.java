@@ -9,6 +9,8 @@ module dev.cohort.mpi {
   requires static transitive org.jspecify;
 
   exports dev.cohort.mpi;
+  exports dev.cohort.mpi.diagnosis to
+      dev.cohort.launcher;
   exports dev.cohort.mpi.control to
       dev.cohort.launcher,
       java.instrument;

@@ -20,6 +20,7 @@ class ArchitectureTest {
   /** From the bottom up. The API's own package is the top. */
   private static final List<String> LAYERS =
       List.of(
+          "diagnosis",
           "os",
           "data",
           "control",

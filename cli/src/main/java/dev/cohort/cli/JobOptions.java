@@ -84,7 +84,8 @@ final class JobOptions {
         new JobPart(
             first.ranks(), first.command(), List.of(), first.environment(), first.folder()));
     if (first.ranks() == JobPart.ALL_SLOTS && cluster.hosts().isEmpty() && ranksPerHost == 0) {
-      throw new ParameterException(command.commandLine(), "Missing required option: '-n N'");
+      String cure = cluster.allocation().isEmpty() ? "" : ", or type `cohort run` without srun";
+      throw new ParameterException(command.commandLine(), "Missing required option: '-n N'" + cure);
     }
     return new JobRequest(
         all,

@@ -67,7 +67,7 @@ class SchedulerTest extends ClusterFixture {
         HYDRA + "| throws | cohort: rank 1 threw java.lang.IllegalStateException: no disk",
         SRUN + "| exits | cohort: rank 1 exited early",
         SRUN + "| halts | ''",
-        HYDRA + "| halts | ''"
+        HYDRA + "| halts | cohort: rank 1 was killed, or halted"
       })
   void aRankThatLeavesEndsTheJob(String launcher, String way, String message) throws Exception {
     Run run = under(launcher, 2, ClusterPrograms.Leaves.class, way);

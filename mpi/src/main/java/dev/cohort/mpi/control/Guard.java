@@ -12,7 +12,10 @@ import java.nio.file.Path;
  * removes the job's folder.
  */
 final class Guard {
-  /** It leaves the rank's process group, and keeps none of the program's files open. */
+  /**
+   * It leaves the rank's process group, and keeps none of the program's files open. Slurm, which
+   * sets PMI_JOBID, names killed ranks itself, and would relay the word of those that it kills too.
+   */
   private static final String SCRIPT =
       """
       set -m
@@ -25,8 +28,12 @@ final class Guard {
         while IFS= read -r line; do
           case $line in /*) folder=$line ;; finished) exit ;; *) state=$line ;; esac
         done
-        [ "$state" != exiting ] ||
-          echo "cohort: rank $PMI_RANK exited early, before the end of Mpi.run or of a session" >&2
+        case $state,$PMI_JOBID in
+          exiting,*) deed="exited early, before the end of Mpi.run or of a session" ;;
+          ,) deed="was killed, or halted" ;;
+          *) deed= ;;
+        esac
+        [ -z "$deed" ] || echo "cohort: rank $PMI_RANK $deed" >&2
         [ "$state" = aborted ] || echo "cmd=abort exitcode=1" 2>/dev/null >&"$PMI_FD"
         [ -z "$folder" ] || rm -rf "$folder" 2>/dev/null
       } &

@@ -15,6 +15,9 @@
     <module>bench</module>
     <module>launcher</module>
     <module>junit</module>
+    <module>compat/common</module>
+    <module>compat/mpj</module>
+    <module>compat/openmpi</module>
     <module>cli</module>
     <module>examples</module>
     <module>conformance</module>
@@ -107,6 +110,7 @@
               <includes>
                 <include>src/*/java/**/*.java</include>
                 <include>*.java</include>
+                <include>compat/bench/*.java</include>
               </includes>
               <googleJavaFormat>
                 <version>1.36.1</version>

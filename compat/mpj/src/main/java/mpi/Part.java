@@ -1,0 +1,19 @@
+package mpi;
+
+import dev.cohort.mpi.Buf;
+import org.jspecify.annotations.Nullable;
+
+/** The four arguments that name some of an array. */
+record Part(@Nullable Object buf, int offset, int count, Datatype type) {
+  Buf<Object> view() {
+    return type.view(buf, offset, count);
+  }
+
+  @Nullable Object[] objects() {
+    return ObjectArrays.take(buf, offset, count, type);
+  }
+
+  void store(@Nullable Object[] objects) {
+    ObjectArrays.give(objects, buf, offset, count, type);
+  }
+}

@@ -1,0 +1,2 @@
+/** The buffers that {@link mpi.Comm#Pack} fills. */
+package mpjbuf;

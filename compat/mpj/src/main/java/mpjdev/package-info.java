@@ -1,0 +1,2 @@
+/** Two superclasses that programs for MPJ Express can see. */
+package mpjdev;

@@ -115,7 +115,7 @@ final class Network {
   List<Endpoint> endpoints(List<String> chosen) {
     List<Local> usable = new ArrayList<>();
     for (Local local : locals) {
-      if (chosen.isEmpty() || chosen.stream().anyMatch(local::isNamedBy)) {
+      if (isChosen(local, chosen)) {
         usable.add(local);
       }
     }
@@ -129,6 +129,14 @@ final class Network {
         .filter(local -> narrowness(local) == widest)
         .map(local -> new Endpoint(local.address(), local.megabits()))
         .toList();
+  }
+
+  /** A name after a {@code ^} is left out. If all are such, every other interface is chosen. */
+  private static boolean isChosen(Local local, List<String> chosen) {
+    List<String> wanted = chosen.stream().filter(name -> !name.startsWith("^")).toList();
+    return (wanted.isEmpty() || wanted.stream().anyMatch(local::isNamedBy))
+        && chosen.stream()
+            .noneMatch(name -> name.startsWith("^") && local.isNamedBy(name.substring(1)));
   }
 
   private static int narrowness(Local local) {

@@ -76,6 +76,7 @@ class NetworkTest {
   void theUserChoosesByNameOrSubnet() {
     assertThat(offered(HOST, "eth0", "eth9")).containsExactly("192.0.2.1");
     assertThat(offered(HOST, "172.16.0.0/12")).containsExactly("172.17.0.1");
+    assertThat(offered(HOST, "^docker0", "^ib0", "^198.51.100.0/24")).containsExactly("192.0.2.1");
     assertThatThrownBy(() -> offered(HOST, "172.16.0.0/16"))
         .hasMessageContainingAll("--interface 172.16.0.0/16", "eth0 192.0.2.1");
     assertThatThrownBy(() -> offered(HOST, "10.0.0.0/33")).hasMessageContaining("is not a subnet");

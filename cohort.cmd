@@ -75,7 +75,7 @@ set "cohort_status=1"
 pushd "%cohort_root%"
 >"%cohort_built%\source.new" (
   type pom.xml
-  for /d %%m in (*) do if exist "%%m\pom.xml" (
+  for /d %%m in (* compat\*) do if exist "%%m\pom.xml" (
     type "%%m\pom.xml"
     if exist "%%m\src\main" call :print_tree "%%m\src\main"
   )

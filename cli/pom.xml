@@ -24,6 +24,18 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.cohort</groupId>
+      <artifactId>cohort-openmpi</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.cohort</groupId>
+      <artifactId>cohort-mpj</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -9,7 +9,7 @@ is_built() {
   [ -f "$built/stamp" ] && IFS= read -r built_with <"$built/stamp" &&
     [ "$built_with" = "$jdk" ] &&
     [ -z "$(find "$root/pom.xml" "$root"/*/pom.xml "$root"/*/src/main "$root/scripts" \
-      "$jdk/release" -newer "$built/stamp")" ]
+      "$root"/compat/*/pom.xml "$root"/compat/*/src/main "$jdk/release" -newer "$built/stamp")" ]
 }
 
 build_command() {

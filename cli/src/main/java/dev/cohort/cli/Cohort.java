@@ -1,6 +1,7 @@
 package dev.cohort.cli;
 
 import dev.cohort.launcher.LaunchException;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -20,7 +21,11 @@ public final class Cohort {
 
   /** Runs a subcommand, and exits with its status. */
   public static void main(String[] arguments) {
-    System.exit(commandLine().execute(arguments));
+    ForeignCommand foreign = arguments.length == 0 ? null : ForeignCommand.named(arguments[0]);
+    System.exit(
+        foreign == null
+            ? commandLine().execute(arguments)
+            : foreign.execute(List.of(arguments).subList(1, arguments.length)));
   }
 
   /** Whatever follows the program's name is the program's, and reaches it as it was typed. */

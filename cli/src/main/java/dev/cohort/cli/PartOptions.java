@@ -42,6 +42,10 @@ final class PartOptions {
       description = "A hostfile of Open MPI, Hydra, MPJ Express or PBS.")
   private @Nullable Path hostfile;
 
+  /** The slots of a hostfile's bare host: mpirun's hostfiles have Open MPI's rule. */
+  @Option(names = "--bare-slots", hidden = true)
+  private int bareSlots = 1;
+
   @Option(
       names = "-x",
       paramLabel = "NAME[=VALUE]",
@@ -107,7 +111,7 @@ final class PartOptions {
       throw new ParameterException(command.commandLine(), "Give --hosts or --hostfile, not both");
     }
     if (hostfile != null) {
-      return Hosts.read(hostfile, 1);
+      return Hosts.read(hostfile, bareSlots);
     }
     return hosts.isEmpty() ? List.of() : Hosts.parse(String.join(",", hosts));
   }

@@ -46,6 +46,12 @@ final class RunCommand implements Callable<Integer> {
       description = "The program's class path (default: CLASSPATH, or the current folder).")
   private @Nullable String classPath;
 
+  @Option(
+      names = "--api",
+      paramLabel = "openmpi|mpj",
+      description = "Run a program that was written for Open MPI's Java binding or MPJ Express.")
+  private @Nullable Api api;
+
   @Parameters(
       index = "0",
       paramLabel = "PROGRAM",
@@ -67,11 +73,13 @@ final class RunCommand implements Callable<Integer> {
       RunCommand next = each.splitOffNext();
       if (next != null) {
         next.part.inherit(part);
+        next.api = next.api == null ? api : next.api;
       }
       List<String> options = new ArrayList<>(each.jvmOptions);
       options.addAll(job.jvmOptions());
       List<String> entries = JavaCommand.splitPath(each.classPath != null ? each.classPath : path);
-      parts.add(each.part.part(options, entries, each.program, each.arguments));
+      JobPart plain = each.part.part(options, entries, each.program, each.arguments);
+      parts.add(each.api == null ? plain : plain.running(each.api.adapt(plain.command())));
       each = next;
     }
     return job.request(parts);

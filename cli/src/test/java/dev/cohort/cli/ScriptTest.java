@@ -26,6 +26,8 @@ class ScriptTest extends CommandFixture {
     write(CHECKOUT + "pom.xml", "");
     write(CHECKOUT + "cli/pom.xml", "");
     write(CHECKOUT + "cli/src/main/A.java", "");
+    write(CHECKOUT + "compat/mpj/pom.xml", "");
+    write(CHECKOUT + "compat/mpj/src/main/B.java", "");
     Path project = Path.of("..").toAbsolutePath();
     shell("cp -R \"$1/cohort\" \"$1/scripts\" 'my checkout'", project.toString()).quietLines();
     script(

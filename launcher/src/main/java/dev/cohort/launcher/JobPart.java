@@ -42,4 +42,9 @@ public record JobPart(
   public JobPart(int ranks, JavaCommand command) {
     this(ranks, command, List.of(), Map.of(), Optional.empty());
   }
+
+  /** Returns this part with another command. */
+  public JobPart running(JavaCommand other) {
+    return new JobPart(ranks, other, hosts, environment, folder);
+  }
 }

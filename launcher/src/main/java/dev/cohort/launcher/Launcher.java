@@ -46,8 +46,15 @@ public final class Launcher {
 
   /** Runs a job on this process's own streams, reports any failure, and returns the status. */
   public static int runInForeground(JobRequest request) throws InterruptedException {
+    return runInForeground(request, true);
+  }
+
+  /** The same, but rank 0's standard input may be an empty one. */
+  public static int runInForeground(JobRequest request, boolean sharesInput)
+      throws InterruptedException {
     try {
-      Outcome outcome = run(request, Streams.standard());
+      Streams own = Streams.standard();
+      Outcome outcome = run(request, new Streams(sharesInput, own.out(), own.err()));
       return outcome.message().isEmpty()
           ? outcome.status()
           : report(new Failure(outcome.status(), outcome.message()));

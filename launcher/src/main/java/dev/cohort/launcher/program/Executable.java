@@ -129,7 +129,10 @@ public record Executable(
     List<String> options = new ArrayList<>(command.options());
     addGrants(attributes.getValue("Add-Exports"), "--add-exports=", options);
     addGrants(attributes.getValue("Add-Opens"), "--add-opens=", options);
-    List<String> classPath = concat(List.of(jar.toString()), command.classPath());
+    // The jar comes first, unless the class path gives it a place.
+    boolean placed = command.classPath().contains(command.program());
+    List<String> classPath =
+        concat(placed ? List.of() : List.of(jar.toString()), command.classPath());
     return new Executable(options, classPath, Map.of(), main.strip().replace('/', '.'));
   }
 

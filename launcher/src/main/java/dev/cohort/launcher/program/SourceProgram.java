@@ -10,6 +10,7 @@ import com.sun.source.tree.Tree;
 import com.sun.source.util.JavacTask;
 import dev.cohort.launcher.JavaCommand;
 import dev.cohort.launcher.LaunchException;
+import dev.cohort.mpi.control.RankMain;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -56,8 +57,14 @@ final class SourceProgram {
         throw new LaunchException("cannot compile " + file + ": " + e.getMessage(), e);
       }
       if (!task.call()) {
+        // The compiler shows the line of each error, in any locale.
+        boolean lacksApi = messages.toString().matches("(?s).*import +(static +)?mpi\\..*");
         throw new LaunchException(
-            "cannot compile " + file + System.lineSeparator() + messages.toString().strip());
+            "cannot compile "
+                + file
+                + System.lineSeparator()
+                + messages.toString().strip()
+                + (lacksApi ? System.lineSeparator() + RankMain.NEEDS_API : ""));
       }
       Map<String, byte[]> classes = output.classes();
       return new Executable(

@@ -7,7 +7,9 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,14 @@ import org.jspecify.annotations.Nullable;
  * that no rank outlives its launcher, and it reports whatever the program throws.
  */
 public final class RankMain {
+  /** What to tell the user of a program that needs a facade. */
+  public static final String NEEDS_API =
+      "the program uses package mpi: give cohort run --api openmpi if it was written for Open MPI,"
+          + " or --api mpj if for MPJ Express";
+
+  /** If this property is true, main gets its rank and the job's size before its arguments. */
+  private static final String RANK_FIRST = "cohort.rankFirst";
+
   private RankMain() {}
 
   /** Takes the program's main class, and then the program's arguments. */
@@ -23,11 +33,11 @@ public final class RankMain {
     Lifeline lifeline = begin();
     Class<?> program = load(words[0], lifeline);
     try {
-      call(program, Arrays.copyOfRange(words, 1, words.length));
+      call(program, arguments(words));
     } catch (InvocationTargetException e) {
-      throw lifeline.abort(1, Objects.requireNonNullElse(e.getCause(), e));
+      throw lifeline.abort(1, explained(Objects.requireNonNullElse(e.getCause(), e)));
     } catch (ReflectiveOperationException | RuntimeException | Error e) {
-      throw lifeline.abort(1, e);
+      throw lifeline.abort(1, explained(e));
     }
   }
 
@@ -36,9 +46,28 @@ public final class RankMain {
     load(mainClass, begin());
   }
 
+  private static String[] arguments(String[] words) {
+    List<String> arguments = new ArrayList<>(Arrays.asList(words).subList(1, words.length));
+    if (Boolean.getBoolean(RANK_FIRST)) {
+      Assignment own = assignment();
+      arguments.addAll(0, List.of(Integer.toString(own.rank()), Integer.toString(own.size())));
+    }
+    return arguments.toArray(new String[0]);
+  }
+
+  private static Throwable explained(Throwable failure) {
+    String missing = failure instanceof NoClassDefFoundError ? failure.getMessage() : null;
+    return missing != null && missing.matches("mpi/\\w+")
+        ? cannotStart("there is no class " + missing.replace('/', '.') + "; " + NEEDS_API)
+        : failure;
+  }
+
+  private static Assignment assignment() {
+    return Objects.requireNonNull(Assignment.ofThisProcess(), "only the launcher starts a rank");
+  }
+
   private static Lifeline begin() {
-    Assignment assignment =
-        Objects.requireNonNull(Assignment.ofThisProcess(), "only the launcher starts a rank");
+    Assignment assignment = assignment();
     ExitNote.leaveAtExit(assignment);
     Lifeline lifeline = Lifeline.of(assignment);
     if (!assignment.binding().isEmpty()) {
@@ -57,7 +86,7 @@ public final class RankMain {
     } catch (ClassNotFoundException e) {
       throw lifeline.abort(1, cannotStart("there is no class " + name + " on the class path"));
     } catch (RuntimeException | Error e) {
-      throw lifeline.abort(1, e);
+      throw lifeline.abort(1, explained(e));
     }
   }
 

@@ -29,6 +29,10 @@ public final class Listener implements AutoCloseable {
 
   private static final Duration SHORT_WHILE = Duration.ofMillis(250);
   private static final Duration PAUSE = Duration.ofMillis(5);
+
+  /** Their pauses outlast any handshake, so strangers alone cannot cause so many. */
+  private static final long MOST_FAILURES = HANDSHAKE.multipliedBy(2).dividedBy(PAUSE);
+
   private static final int BACKLOG = 4096;
 
   private record Caller(Handshake handshake, long since) {}
@@ -40,6 +44,7 @@ public final class Listener implements AutoCloseable {
   private final Selector selector = Selector.open();
   private final SequencedMap<SelectionKey, Caller> callers = new LinkedHashMap<>();
   private final Daemon thread = new Daemon("cohort-listener", this::serve);
+  private int failures;
   private volatile boolean closed;
 
   /**
@@ -153,7 +158,10 @@ public final class Listener implements AutoCloseable {
     }
   }
 
-  /** Returns false if the system lacks something, such as a descriptor. The caller then waits. */
+  /**
+   * Returns false if the system lacks something, such as a descriptor. If that lasts, this stops
+   * listening, so that callers fail and do not wait for ever.
+   */
   private boolean accept(ServerSocketChannel server) {
     SocketChannel channel = null;
     try {
@@ -163,10 +171,13 @@ public final class Listener implements AutoCloseable {
         var caller = new Caller(new Handshake(channel, secret, name, false), System.nanoTime());
         callers.put(channel.register(selector, SelectionKey.OP_READ), caller);
       }
+      failures = 0;
       return true;
     } catch (IOException e) {
       if (channel != null) {
         Sockets.close(channel);
+      } else if (++failures > MOST_FAILURES) {
+        throw new UncheckedIOException("cannot accept connections", e);
       }
       return false;
     }

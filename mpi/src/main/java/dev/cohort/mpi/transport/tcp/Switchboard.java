@@ -56,7 +56,7 @@ final class Switchboard implements AutoCloseable {
         () -> {
           try {
             dial(connection, card.get());
-          } catch (IOException | RuntimeException e) {
+          } catch (IOException | RuntimeException | Error e) {
             onUnreachable(connection, e);
           }
         });
@@ -110,7 +110,7 @@ final class Switchboard implements AutoCloseable {
         });
   }
 
-  private void onUnreachable(Connection connection, Exception cause) {
+  private void onUnreachable(Connection connection, Throwable cause) {
     if (!connection.isClaimed()) {
       tcp.fail(connection, "cannot reach " + connection + ": " + Sockets.reason(cause));
     }

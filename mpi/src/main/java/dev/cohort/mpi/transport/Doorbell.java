@@ -3,6 +3,8 @@ package dev.cohort.mpi.transport;
 import dev.cohort.mpi.os.Mapping;
 import dev.cohort.mpi.os.Os;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A shared word through which other ranks wake the one thread of a rank that sleeps on it.
@@ -25,6 +27,9 @@ public final class Doorbell {
   private final Mapping memory;
   private final long word;
 
+  /** The thread that naps on this very object. A ring from its own process need not wait. */
+  private volatile @Nullable Thread sleeper;
+
   public Doorbell(Mapping memory, long word) {
     this.memory = memory;
     this.word = word;
@@ -45,8 +50,11 @@ public final class Doorbell {
 
   /** Wakes the owner, whether it listens or not. */
   public void ring() {
-    if (memory.getAndSet(word, RUNG) != RUNG && memory.getVolatile(word + Integer.BYTES) != 0) {
-      Os.CURRENT.wake(memory, word);
+    if (memory.getAndSet(word, RUNG) != RUNG) {
+      LockSupport.unpark(sleeper);
+      if (memory.getVolatile(word + Integer.BYTES) != 0) {
+        Os.CURRENT.wake(memory, word);
+      }
     }
   }
 
@@ -79,6 +87,7 @@ public final class Doorbell {
   }
 
   private void sleep(Os os, long nanos) {
+    sleeper = Os.PORTABLE.equals(os) ? Thread.currentThread() : null;
     int state = memory.getVolatile(word);
     if (state != RUNG) {
       os.sleep(memory, word, state, nanos);

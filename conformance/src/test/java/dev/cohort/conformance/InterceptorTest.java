@@ -42,6 +42,7 @@ public class InterceptorTest {
       Set.of(
           "rank",
           "heap",
+          "processes",
           "barrierGroup",
           "size",
           "group",

@@ -2,6 +2,7 @@ package dev.cohort.mpi;
 
 import dev.cohort.mpi.collective.Agenda;
 import dev.cohort.mpi.collective.Meetings;
+import dev.cohort.mpi.diagnosis.Dossier;
 import dev.cohort.mpi.engine.Context;
 import dev.cohort.mpi.engine.Engine;
 import dev.cohort.mpi.engine.Members;
@@ -27,6 +28,7 @@ public sealed class Comm extends Shorthands implements AutoCloseable
   final Context context;
   final Agenda agenda = new Agenda();
   final Recipes recipes = new Recipes();
+  final Dossier dossier;
   final Shortcut shortcut;
   final ObjectMessages objects;
   final SendBuffer sendBuffer;
@@ -37,7 +39,7 @@ public sealed class Comm extends Shorthands implements AutoCloseable
   private final Attributes attributes = new Attributes(this);
   private final boolean builtIn;
   private volatile ErrorHandler errorHandler;
-  private volatile String name = "";
+
   private volatile Map<String, String> info = Map.of();
   private @Nullable Comm bothGroups;
   private @Nullable Meetings meetings;
@@ -53,7 +55,8 @@ public sealed class Comm extends Shorthands implements AutoCloseable
     errorHandler = parent == null ? ErrorHandler.THROW : parent.errorHandler;
     sendBuffer = new SendBuffer(engine, owner.sendBuffer);
     builtIn = parent == null;
-    owner.hold(context.id(), context);
+    dossier = new Dossier(context, agenda);
+    owner.hold(context, dossier);
   }
 
   /** Returns the caller's rank, from 0: {@code MPI_Comm_rank}. */
@@ -338,12 +341,12 @@ public sealed class Comm extends Shorthands implements AutoCloseable
 
   /** Returns the name, which is empty until it is set: {@code MPI_Comm_get_name}. */
   public final String name() {
-    return name;
+    return dossier.name;
   }
 
   /** Names this on the calling rank: {@code MPI_Comm_set_name}. */
   public final void setName(String name) {
-    this.name = name;
+    dossier.name = name;
   }
 
   /** Returns the hints that have been set: {@code MPI_Comm_get_info}. */

@@ -91,6 +91,7 @@ public final class MpiFile extends FileAccess<Status> {
     wanted.addAll(List.of(modes));
     var peers = new FilePeers(comm.hidden(Creation.duplicate(comm, "open")));
     peers.comm.setErrorHandler(ErrorHandler.THROW);
+    peers.comm.dossier.purpose = "the file " + path;
     try {
       return new MpiFile(
           new OpenFile(comm, peers, path, Collections.unmodifiableSet(wanted), hints));

@@ -57,6 +57,11 @@ final class ProcessRank {
     leave();
   }
 
+  /** Returns whether a session or a program will go on using a rank after the one that ends. */
+  static synchronized boolean hasOtherUsers(Rank ending) {
+    return ending == rank && users > 1;
+  }
+
   static synchronized void leave() {
     if (--users > 0 || rank == null) {
       return;
@@ -78,6 +83,7 @@ final class ProcessRank {
       rank.deleteAttributes();
       // No barrier keeps this rank here until its buffered sends have gone.
       rank.sendBuffer.flush();
+      rank.ending.reportAtExit();
       rank.end();
     }
   }

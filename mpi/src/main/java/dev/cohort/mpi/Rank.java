@@ -1,6 +1,9 @@
 package dev.cohort.mpi;
 
 import dev.cohort.mpi.control.Control;
+import dev.cohort.mpi.diagnosis.Dossier;
+import dev.cohort.mpi.diagnosis.Dossiers;
+import dev.cohort.mpi.diagnosis.Examiner;
 import dev.cohort.mpi.dynamic.Relations;
 import dev.cohort.mpi.engine.Context;
 import dev.cohort.mpi.engine.ContextIds;
@@ -8,7 +11,6 @@ import dev.cohort.mpi.engine.Engine;
 import dev.cohort.mpi.engine.Members;
 import dev.cohort.mpi.engine.SendBuffer;
 import dev.cohort.mpi.heap.Heap;
-import dev.cohort.mpi.plan.Collective;
 import dev.cohort.mpi.transport.Address;
 import dev.cohort.mpi.transport.route.Router;
 import dev.cohort.mpi.transport.route.Wiring;
@@ -28,6 +30,8 @@ final class Rank {
   final Engine engine;
   final Heap heap;
   final ContextIds contextIds = new ContextIds();
+  final Dossiers dossiers = new Dossiers();
+  final Ending ending = new Ending(this);
   final OpenFiles files = new OpenFiles();
   final Aborter aborter;
 
@@ -81,6 +85,7 @@ final class Rank {
     peer = peers[control.rank()];
     world = builtIn("MPI_COMM_WORLD", peers, control.rank());
     bootstrap = builtIn("", peers, control.rank());
+    bootstrap.dossier.purpose = "the job's ranks";
     self = builtIn("MPI_COMM_SELF", new int[] {peer}, 0);
   }
 
@@ -136,8 +141,7 @@ final class Rank {
       if (relations != null) {
         relations.withdraw();
       }
-      // Until all are here, a rank may still need this one to take or deliver a message.
-      bootstrap.collective("finalize", Collective.BARRIER).runBlocking();
+      ending.finalizeRank();
       return true;
     } catch (Throwable failure) {
       files.releaseAll();
@@ -194,8 +198,25 @@ final class Rank {
     }
   }
 
+  /** Takes note of a new communicator. */
+  void hold(Context context, Dossier dossier) {
+    if (contextIds.isTaken(context.id())) {
+      dossiers.add(dossier);
+    }
+    hold(context.id(), context);
+  }
+
+  /** Answers the launcher's survey. */
+  String report(boolean detailed) {
+    boolean hasOtherJobs = relations != null && relations.isActive();
+    return new Examiner(engine, dossiers, world.size(), ending.isUnderWay(), hasOtherJobs)
+        .report(detailed)
+        .encode();
+  }
+
   /** Frees a context id. */
   void free(int id) {
+    dossiers.close(id);
     contextIds.free(id);
     if (relations != null) {
       engine.guests().release(id);

@@ -119,7 +119,8 @@ final class Recipe {
             context.remoteSize(),
             receivedBytes,
             neighbors);
-    script = new Script(context, comm.agenda, planned, placement(comm), reducer, element());
+    int type = signature(sentBytes, receivedBytes);
+    script = new Script(context, comm.agenda, planned, placement(comm), reducer, type);
   }
 
   /** Only a job's own ranks know its hosts, so a group of several jobs must plan without them. */
@@ -176,15 +177,23 @@ final class Recipe {
     return op == null || data.bytes() == 0 || role == Role.NEITHER ? null : op.reducer(data.type);
   }
 
-  /**
-   * Returns the element type of all that this rank sends and receives, or 0 if there are several.
-   */
-  private int element() {
+  /** Returns the signature of all blocks that this rank sends and receives, or 0 if they vary. */
+  private int signature(long sentBytes, long receivedBytes) {
     if (collective == Collective.BARRIER) {
       return 0;
     }
-    int sent = readsInput ? sendType.element() : receiveType.element();
-    return resultUse == Use.NONE || sent == receiveType.element() ? sent : 0;
+    int sent = readsInput ? signature(sendType, sentBytes) : signature(receiveType, receivedBytes);
+    return resultUse == Use.NONE || sent == signature(receiveType, receivedBytes) ? sent : 0;
+  }
+
+  /** Mixed primitives can be compared only where all blocks are alike. */
+  private int signature(TypeMap type, long bytes) {
+    boolean alike =
+        switch (collective) {
+          case GATHERV, SCATTERV, ALL_GATHERV, ALL_TO_ALLV, REDUCE_SCATTER -> false;
+          default -> !collective.amongNeighbors();
+        };
+    return alike && bytes > 0 ? type.signature(bytes) : type.element();
   }
 
   /** Checks the block that this rank sends to itself. */
@@ -195,12 +204,12 @@ final class Recipe {
           "this rank's block is %d bytes in the send buffer (count %d), but %d in the receive buffer (count %d)"
               .formatted(sentBytes, sendCount, receivedBytes, receiveCount));
     }
-    int sent = sendType.element();
-    int received = receiveType.element();
+    int sent = signature(sendType, sentBytes);
+    int received = signature(receiveType, receivedBytes);
     if (sent != received && sent != 0 && received != 0 && sentBytes > 0) {
       throw new MpiException(
           ErrorClass.TYPE,
-          TypeMap.elementName(sent) + " cannot be received as " + TypeMap.elementName(received));
+          sendType.describe(sent) + " cannot be received as " + receiveType.describe(received));
     }
   }
 

@@ -34,11 +34,22 @@ public sealed class Request permits PersistentRequest, ValueRequest {
 
   private Status status = Status.EMPTY;
 
+  /** Whether this is among its rank's unawaited requests. */
+  private boolean counted;
+
   /** Makes an active request. With no transfer, there is nothing to do when it completes. */
   Request(Comm comm, @Nullable Transfer transfer, @Nullable Operation operation) {
     this.comm = comm;
     this.transfer = transfer;
     this.operation = operation;
+    count(operation != null);
+  }
+
+  private void count(boolean unawaited) {
+    if (counted != unawaited) {
+      counted = unawaited;
+      comm.owner.ending.countRequests(unawaited ? 1 : -1);
+    }
   }
 
   /** Makes a request that is yet to be {@link #launch launched}. */
@@ -78,6 +89,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
       Operation opened = transfer.open(comm, false);
       comm.engine.startInBackground(opened, this);
       operation = opened;
+      count(true);
     } catch (MpiException e) {
       transfer.close(false);
       throw transfer.raise(e);
@@ -91,6 +103,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
   }
 
   final Status finish() {
+    count(false);
     Operation running = operation;
     if (transfer instanceof PlainReceive plain && running != null && running.hasSucceeded()) {
       transfer = null;
@@ -202,6 +215,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
   }
 
   private CompletableFuture<Status> handOver() {
+    count(false);
     if (transfer instanceof Handover handover) {
       return handover.future();
     }

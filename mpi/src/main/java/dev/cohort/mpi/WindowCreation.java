@@ -54,6 +54,7 @@ final class WindowCreation {
     this.flavor = flavor;
     line = new Comm(parent.owner, context, parent);
     line.setErrorHandler(ErrorHandler.THROW);
+    line.dossier.purpose = "a window";
     regions = new Regions(flavor == Flavor.DYNAMIC);
     operators = new WindowOperators(parent.owner.application);
     targets = new Target[parent.size()];

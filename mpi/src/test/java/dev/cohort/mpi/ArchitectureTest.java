@@ -20,7 +20,6 @@ class ArchitectureTest {
   /** From the bottom up. The API's own package is the top. */
   private static final List<String> LAYERS =
       List.of(
-          "diagnosis",
           "os",
           "data",
           "control",
@@ -32,6 +31,7 @@ class ArchitectureTest {
           "collective",
           "window",
           "io",
+          "diagnosis",
           "");
 
   private static final JavaClasses CLASSES =

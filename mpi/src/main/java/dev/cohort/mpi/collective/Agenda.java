@@ -11,19 +11,26 @@ public final class Agenda {
   /** Stands for the number that is due when a call starts. */
   public static final int NEXT_IN_ORDER = -1;
 
+  private static final int REMEMBERED = 32;
+
   /** Whether a blocking call is under way. Racy, as it only serves to catch a mistake. */
   private boolean busy;
 
   private int calls;
   private int persistentCalls;
+  private boolean skipped;
+
+  /** The signatures of the last calls, by their numbers. */
+  private final int[] recent = new int[REMEMBERED];
 
   /** Sets the number of the next call. */
   public void skipTo(int number) {
     calls = number;
+    skipped = true;
   }
 
   /** Returns the number of the next call. */
-  int next(boolean blocking) {
+  int next(boolean blocking, int signature) {
     if (busy) {
       throw new MpiException(
           ErrorClass.COMM,
@@ -31,8 +38,25 @@ public final class Agenda {
     }
     busy = blocking;
     int number = calls;
+    recent[number & (REMEMBERED - 1)] = signature;
     calls = (number + 1) & (PERSISTENT - 1);
     return number;
+  }
+
+  /** Returns whether a call's number is its place among the calls, from 0. */
+  public boolean isInOrder(int number) {
+    return !skipped && (number & PERSISTENT) == 0;
+  }
+
+  /** Says what this rank has made of a call, to follow the words "this rank". */
+  public String recall(int number) {
+    int since = calls - number;
+    if (!isInOrder(number) || since > REMEMBERED) {
+      return "made another call";
+    }
+    return since <= 0
+        ? "has not made that call"
+        : "called " + CallStamp.describe(recent[number & (REMEMBERED - 1)]);
   }
 
   void onBlockingCallDone() {

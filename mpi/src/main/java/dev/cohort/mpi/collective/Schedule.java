@@ -52,7 +52,10 @@ public final class Schedule extends Operation {
     if (script.scratchBytes > 0) {
       scratch.scratch(script.scratchBytes);
     }
-    this.sequence = sequence == Agenda.NEXT_IN_ORDER ? script.agenda.next(blocking) : sequence;
+    this.sequence =
+        sequence == Agenda.NEXT_IN_ORDER
+            ? script.agenda.next(blocking, script.signature)
+            : sequence;
     this.script = script;
     this.blocking = blocking;
   }
@@ -67,7 +70,7 @@ public final class Schedule extends Operation {
   protected void onChildDone(Operation child, Engine engine) {
     MpiException error = child.error();
     if (error != null) {
-      fail(error);
+      fail(child instanceof Receive received ? withBothCalls(error, received) : error);
     }
     if (--running == 0) {
       sendsUsed = 0;
@@ -76,6 +79,26 @@ public final class Schedule extends Operation {
         advance(engine, false);
       }
     }
+  }
+
+  private MpiException withBothCalls(MpiException error, Receive received) {
+    Script own = Objects.requireNonNull(script);
+    ErrorClass kind = error.errorClass();
+    boolean disagrees =
+        kind == ErrorClass.NOT_SAME || kind == ErrorClass.TYPE || kind == ErrorClass.TRUNCATE;
+    if (!disagrees || !CallStamp.isCall(received.signature())) {
+      return error;
+    }
+    int place = own.context.placeOf(received.source());
+    int size = own.context.size();
+    return new MpiException(
+        kind,
+        "%s; %s called %s, and this rank called %s"
+            .formatted(
+                error.getMessage(),
+                place < size ? "rank " + place : "remote rank " + (place - size),
+                CallStamp.describe(received.signature()),
+                CallStamp.describe(own.signature)));
   }
 
   /**

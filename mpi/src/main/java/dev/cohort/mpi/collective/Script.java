@@ -2,7 +2,6 @@ package dev.cohort.mpi.collective;
 
 import dev.cohort.mpi.data.Reducer;
 import dev.cohort.mpi.engine.Context;
-import dev.cohort.mpi.engine.Signature;
 import dev.cohort.mpi.plan.Call;
 import dev.cohort.mpi.plan.Placement;
 import dev.cohort.mpi.plan.Plan;
@@ -15,6 +14,7 @@ public final class Script {
   public static final String ALGORITHM_PROPERTY = "cohort.algorithm";
 
   final Instruction[] instructions;
+  final Context context;
   final Agenda agenda;
   final long scratchBytes;
   final @Nullable Reducer reducer;
@@ -22,14 +22,14 @@ public final class Script {
   /** What every message of the call carries. */
   final int signature;
 
-  /** Plans a call whose data has elements of a {@code TypeMap.element()}. */
+  /** Plans a call whose blocks have a {@code TypeMap.signature}. */
   public Script(
       Context context,
       Agenda agenda,
       Call call,
       Placement placement,
       @Nullable Reducer reducer,
-      int element) {
+      int type) {
     Plan plan = Planner.plan(call, placement, System.getProperty(ALGORITHM_PROPERTY));
     scratchBytes = plan.scratchBytes();
     instructions = new Instruction[plan.steps().size()];
@@ -42,9 +42,7 @@ public final class Script {
     }
     this.reducer = reducer;
     this.agenda = agenda;
-    int operator = reducer == null ? 0 : 1 + reducer.id();
-    int root = call.root() == Call.THIS_RANK ? call.rank() : call.root();
-    int hash = root << 10 | operator << 5 | (1 + call.collective().ordinal());
-    signature = Signature.of(hash, element);
+    this.context = context;
+    signature = CallStamp.of(call, reducer, type);
   }
 }

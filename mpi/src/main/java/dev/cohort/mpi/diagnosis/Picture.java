@@ -1,7 +1,6 @@
 package dev.cohort.mpi.diagnosis;
 
 import dev.cohort.mpi.diagnosis.Report.Line;
-import dev.cohort.mpi.diagnosis.Report.State;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -88,7 +87,7 @@ final class Picture {
 
   private boolean hasFinalized(int rank) {
     Report report = reports.get(rank);
-    return report == null || report.state() == State.FINALIZING;
+    return report == null || report.finalizing();
   }
 
   /** Counts round the ring of ranks, by the shorter way. */

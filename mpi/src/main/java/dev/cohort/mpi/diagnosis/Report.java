@@ -6,21 +6,21 @@ import java.util.List;
 /**
  * What one rank is doing.
  *
+ * @param finalizing whether its program has ended
  * @param moves changes whenever a frame has come
  * @param balance frames put into sockets less those taken out, which over all ranks is those in
  *     flight
  * @param backlog whether frames wait for room or for a connection
  * @param lines empty unless details were asked for
  */
-public record Report(State state, long moves, long balance, boolean backlog, List<Line> lines) {
+public record Report(
+    State state, boolean finalizing, long moves, long balance, boolean backlog, List<Line> lines) {
   /** Whether the rank can do anything by itself. */
   public enum State {
     BUSY,
     /** A thread waits in MPI, and another may yet send or has not been looked at. */
     WAITING,
-    BLOCKED,
-    /** It is blocked at the end of its program. */
-    FINALIZING
+    BLOCKED
   }
 
   /**
@@ -43,7 +43,7 @@ public record Report(State state, long moves, long balance, boolean backlog, Lis
   /** Returns the text that {@link #parse} reads. Users' names cannot break its form. */
   public String encode() {
     var text = new StringBuilder().append(state).append('\t').append(moves).append('\t');
-    text.append(balance).append('\t').append(backlog);
+    text.append(balance).append('\t').append(backlog).append('\t').append(finalizing);
     for (Line line : lines) {
       text.append('\n').append(line.peer);
       for (String field : List.of(line.text, line.call, line.made)) {
@@ -63,6 +63,7 @@ public record Report(State state, long moves, long balance, boolean backlog, Lis
     String[] head = rows[0].split("\t", -1);
     return new Report(
         State.valueOf(head[0]),
+        Boolean.parseBoolean(head[4]),
         Long.parseLong(head[1]),
         Long.parseLong(head[2]),
         Boolean.parseBoolean(head[3]),

@@ -90,6 +90,6 @@ public final class Watch {
   }
 
   private static Report busy(String why) {
-    return new Report(State.BUSY, 0, 0, false, List.of(new Line(why)));
+    return new Report(State.BUSY, false, 0, 0, false, List.of(new Line(why)));
   }
 }

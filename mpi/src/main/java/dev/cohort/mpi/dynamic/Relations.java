@@ -67,6 +67,11 @@ public final class Relations {
     names = new Names(folder);
   }
 
+  /** Returns whether this rank is connected to another job, or is open to one. */
+  public boolean isActive() {
+    return !bridges.isEmpty() || !doorways.isEmpty() || !errands.isEmpty();
+  }
+
   /** Starts to listen, on loopback or for other hosts too. */
   public Doorway openDoorway(boolean loopback) {
     var doorway = new Doorway(router.settings(), loopback);

@@ -102,7 +102,7 @@ public final class Context {
   }
 
   /** Returns a peer's place, or {@link Members#NONE}. */
-  int placeOf(int peer) {
+  public int placeOf(int peer) {
     int partner = partners.rankOf(peer);
     return partner == Members.NONE ? local.rankOf(peer) : firstPartner + partner;
   }

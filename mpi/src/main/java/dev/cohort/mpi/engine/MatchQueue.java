@@ -70,6 +70,15 @@ final class MatchQueue {
     return index.isEmpty() ? first : null;
   }
 
+  /** Returns whether it is plain that all entries, if any, are of one communicator. */
+  boolean hasOnly(int communicator) {
+    Matchable entry = first;
+    while (entry != null && Envelope.communicator(entry.envelope) == communicator) {
+      entry = entry.next;
+    }
+    return entry == null && index.isEmpty();
+  }
+
   /** Returns the entries that pass a test. It looks at all of them. */
   List<Matchable> select(Predicate<Matchable> test) {
     Set<Matchable> all = new LinkedHashSet<>();

@@ -45,6 +45,11 @@ public abstract class Matchable extends Operation {
     return TypeMap.objectsIn(signature);
   }
 
+  /** Returns the message's {@link Signature}, once there is a message. */
+  public final int signature() {
+    return signature;
+  }
+
   /** Records the message that this is, or has matched. */
   final void describe(int source, long envelope, int signature, long length) {
     this.source = source;

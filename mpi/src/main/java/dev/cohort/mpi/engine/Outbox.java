@@ -245,6 +245,11 @@ final class Outbox {
     }
   }
 
+  /** Returns whether frames may be here or in a socket, where the receiver cannot see them yet. */
+  boolean mayHoldFrames() {
+    return !sharesHeap || !isEmpty();
+  }
+
   /** Returns the sends that are not done. */
   List<Send> sends() {
     List<Send> sends = tickets.holders();

@@ -3,7 +3,9 @@ package dev.cohort.mpi.engine;
 import dev.cohort.mpi.transport.Address;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Numbers an engine's peers. A forgotten peer gives up its slot but not its index, so a group or a
@@ -64,6 +66,11 @@ final class PeerTable {
     slots[slot(next)] = peer;
     next = (next + 1) & Integer.MAX_VALUE;
     return peer;
+  }
+
+  /** Returns the outboxes of the links that are open. */
+  List<Outbox> outboxes() {
+    return Arrays.stream(slots).map(peer -> peer.openOutbox).filter(Objects::nonNull).toList();
   }
 
   void forget(Peer peer) {

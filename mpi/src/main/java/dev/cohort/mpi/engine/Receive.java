@@ -128,8 +128,8 @@ public final class Receive extends Posted implements Incoming {
       refuse(ErrorClass.PROC_ABORTED, "another rank has lost a rank of the other job");
     } else if (collective && signature == Signature.CALL_FAILED) {
       refuse(ErrorClass.NOT_SAME, "another rank has found that ranks disagree about this call");
-    } else if (collective && Signature.call(signature) != Signature.call(expected)) {
-      refuse(ErrorClass.NOT_SAME, "ranks disagree about the operation, its root or its operator");
+    } else if (collective && !Signature.isSameCall(signature, expected)) {
+      refuse(ErrorClass.NOT_SAME, "ranks disagree about the operation, its root, operator or type");
     } else if (!typesAgree(collective)) {
       String sent = TypeMap.elementName(Signature.element(signature));
       String asked =
@@ -159,7 +159,7 @@ public final class Receive extends Posted implements Incoming {
       return true;
     }
     // A message may be a prefix of a mixed type, and so have another signature than the whole.
-    return asked == TypeMap.MIXED_ELEMENT
+    return (asked == TypeMap.MIXED_ELEMENT && !collective)
         ? into.type().startsWith(signature, length)
         : sent == asked;
   }

@@ -27,6 +27,10 @@ final class Services {
 
   /** Passes a message on, and returns whether it was for a service. */
   boolean take(Arrival message, Engine engine) {
+    if (message.tag() == Markers.TAG) {
+      Markers.take(message, engine);
+      return true;
+    }
     Service service =
         message.tag() == Service.TAG ? byContext.get(Envelope.context(message.envelope)) : null;
     if (service != null) {

@@ -1,6 +1,7 @@
 package dev.cohort.mpi.engine;
 
 import static dev.cohort.mpi.data.TypeMap.ELEMENT_BITS;
+import static dev.cohort.mpi.data.TypeMap.MIXED_ELEMENT;
 
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
@@ -10,6 +11,9 @@ import dev.cohort.mpi.MpiException;
  * bits, and above them a hash of the collective call that sent it, or else of its mixed type.
  */
 public final class Signature {
+
+  /** The low bits of a call's hash. The rest are its root, and its type if that is mixed. */
+  public static final int OPERATION_BITS = 10;
 
   /** What a collective call sends once it has failed. No call's hash has its low bits all zero. */
   static final int OPERATOR_FAILED = of(1 << 5, 0);
@@ -32,11 +36,18 @@ public final class Signature {
     return call << ELEMENT_BITS | element;
   }
 
-  static int call(int signature) {
+  /** Returns whether two collective calls agree, as far as their signatures can be compared. */
+  static boolean isSameCall(int one, int other) {
+    boolean comparable = (element(one) == MIXED_ELEMENT) == (element(other) == MIXED_ELEMENT);
+    int differences = call(one) ^ call(other);
+    return (comparable ? differences : differences & ((1 << OPERATION_BITS) - 1)) == 0;
+  }
+
+  public static int call(int signature) {
     return signature >>> ELEMENT_BITS;
   }
 
-  static int element(int signature) {
+  public static int element(int signature) {
     return signature & ((1 << ELEMENT_BITS) - 1);
   }
 }

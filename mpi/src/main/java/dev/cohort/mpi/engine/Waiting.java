@@ -124,6 +124,10 @@ final class Waiting {
     engine.lock.unlock();
   }
 
+  List<Operation> parked() {
+    return parked;
+  }
+
   boolean anyParked() {
     return !parked.isEmpty();
   }

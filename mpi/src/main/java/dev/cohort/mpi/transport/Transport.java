@@ -27,6 +27,14 @@ public interface Transport extends AutoCloseable {
   /** Returns whether a rank is of this job, and can open the files in this one's job folder. */
   boolean sharesMemory(Address rank);
 
+  /**
+   * Returns the frames that this rank has put where no poll of their receiver is sure to find them
+   * yet, less those that it has taken from there. Over a job's ranks, that is those in flight.
+   */
+  default long balance() {
+    return 0;
+  }
+
   /** Hears that no thread will poll until the doorbell rings, or for a while. */
   default void rest() {}
 

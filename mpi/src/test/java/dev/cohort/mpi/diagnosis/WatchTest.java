@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class WatchTest {
   private static String report(State state, long moves, long balance, Line... lines) {
-    return new Report(state, moves, balance, false, List.of(lines)).encode();
+    return new Report(state, false, moves, balance, false, List.of(lines)).encode();
   }
 
   private static String waitsFor(int peer) {
@@ -43,7 +43,8 @@ class WatchTest {
     assertThat(verdicts((_, seen) -> report(seen, 7, -3))).containsExactly("ends at 5");
     assertThat(verdicts((survey, seen) -> report(seen, survey / 4, -3))).isEmpty();
     assertThat(verdicts((_, seen) -> report(seen, 7, -2))).isEmpty();
-    assertThat(verdicts((_, seen) -> new Report(seen, 7, -3, true, List.of()).encode())).isEmpty();
+    assertThat(verdicts((_, seen) -> new Report(seen, false, 7, -3, true, List.of()).encode()))
+        .isEmpty();
     assertThat(verdicts((_, _) -> report(State.BUSY, 7, -3))).isEmpty();
     assertThat(verdicts((_, _) -> "")).isEmpty();
   }

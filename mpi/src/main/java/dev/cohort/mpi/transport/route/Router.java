@@ -59,6 +59,11 @@ public final class Router implements Transport {
   }
 
   @Override
+  public long balance() {
+    return tcp == null ? 0 : tcp.balance();
+  }
+
+  @Override
   public void rest() {
     if (tcp != null) {
       tcp.rest();

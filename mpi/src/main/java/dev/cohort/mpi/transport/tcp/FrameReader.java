@@ -20,6 +20,8 @@ final class FrameReader extends Stream implements Source {
   /** How much is left to deliver of a frame of the stream, whose header is gone. */
   private int left;
 
+  private long begun;
+
   /**
    * Reads if the next frame is not whole yet, and delivers what has come of a part of the stream.
    * Returns whether any bytes came.
@@ -40,6 +42,7 @@ final class FrameReader extends Stream implements Source {
       return read(wire, wanted, pulls ? Math.max(wanted, SHORT_READ) : Integer.MAX_VALUE);
     }
     left = Frame.bytes(mark());
+    begun++;
     advance(Frame.PAYLOAD);
     deliverStream(handler);
     return true;
@@ -85,6 +88,11 @@ final class FrameReader extends Stream implements Source {
     }
     end += count;
     return count > 0;
+  }
+
+  /** Returns how many frames have been delivered whole. */
+  long frames() {
+    return left > 0 ? begun - 1 : begun;
   }
 
   boolean hasFrame() {
@@ -143,6 +151,7 @@ final class FrameReader extends Stream implements Source {
 
   @Override
   public void skip(int bytes) {
+    begun++;
     advance(Frame.length(bytes));
   }
 }

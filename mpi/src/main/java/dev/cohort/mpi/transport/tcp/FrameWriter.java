@@ -21,6 +21,9 @@ final class FrameWriter extends Stream implements Link {
   private boolean ended;
   private int unflushed;
 
+  /** How many frames have been begun. */
+  long frames;
+
   /** What is yet to go of a frame of the stream whose header has gone. All else waits behind it. */
   private int owed;
 
@@ -101,6 +104,7 @@ final class FrameWriter extends Stream implements Link {
   }
 
   private void putHeader(int mark, int a, long b, long c) {
+    frames++;
     makeRoom(end - start + Frame.PAYLOAD);
     memory.set(Frame.INT, end, mark);
     memory.set(Frame.INT, end + Frame.A, a);

@@ -267,6 +267,12 @@ public final class Tcp implements Transport {
     return connection.peer.job().equals(self.job());
   }
 
+  /** A peer that has ended has read all, and is left out on both sides. */
+  @Override
+  public long balance() {
+    return open.stream().mapToLong(link -> link.writer.frames - link.reader.frames()).sum();
+  }
+
   @Override
   public void rest() {
     lookout.rest();

@@ -1,0 +1,82 @@
+package dev.cohort.mpi;
+
+import dev.cohort.mpi.diagnosis.Leftovers;
+import dev.cohort.mpi.engine.Inspection;
+import dev.cohort.mpi.engine.Markers;
+import dev.cohort.mpi.plan.Collective;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A rank's part in {@code MPI_Finalize}: it waits for the others, and reports what is left. */
+final class Ending {
+  private static final String CALL = "finalize";
+
+  private final Rank rank;
+  private final Thread starter = Thread.currentThread();
+
+  /** Requests started less requests awaited: by the rank's first thread, and by all others. */
+  private long firstRequests;
+
+  private final AtomicLong otherRequests = new AtomicLong();
+  private volatile boolean underWay;
+  private boolean reported;
+
+  Ending(Rank rank) {
+    this.rank = rank;
+  }
+
+  void countRequests(int change) {
+    if (Thread.currentThread() == starter) {
+      firstRequests += change;
+    } else {
+      otherRequests.addAndGet(change);
+    }
+  }
+
+  boolean isUnderWay() {
+    return underWay;
+  }
+
+  void finalizeRank() {
+    if (Interception.sees(rank.bootstrap)) {
+      Interception.around(rank.bootstrap, CALL, this::finalizeRank);
+      return;
+    }
+    underWay = true;
+    try {
+      Markers.awaitDelivery(rank.engine, rank.world.size());
+      // Until all are here, a rank may still need this one to take or deliver a message.
+      barrier();
+      if (!ProcessRank.hasOtherUsers(rank)) {
+        report();
+      }
+      // A rank that starts MPI again must not send what another would take for a leftover.
+      barrier();
+    } finally {
+      underWay = false;
+    }
+  }
+
+  /** Reports for a process that has used only sessions, which do not wait for each other. */
+  void reportAtExit() {
+    try {
+      if (!reported) {
+        report();
+      }
+    } catch (MpiException e) {
+      rank.aborter.abort(1, e);
+    }
+  }
+
+  private void barrier() {
+    rank.bootstrap.collective(CALL, Collective.BARRIER).runBlocking();
+  }
+
+  private void report() {
+    reported = true;
+    Inspection left = Inspection.ofLeftovers(rank.engine, rank.bootstrap.context.id());
+    long unawaited = firstRequests + otherRequests.get();
+    if (left != null || unawaited > 0) {
+      Leftovers.report(left, unawaited, rank.dossiers, rank.world.rank(), rank.world.size());
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package dev.cohort.mpi.diagnosis;
+
+import dev.cohort.mpi.diagnosis.Report.Line;
+import dev.cohort.mpi.diagnosis.Report.State;
+import dev.cohort.mpi.diagnosis.ThreadCensus.Active;
+import dev.cohort.mpi.engine.Engine;
+import dev.cohort.mpi.engine.Envelope;
+import dev.cohort.mpi.engine.Inspection;
+import dev.cohort.mpi.engine.Inspection.Item;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a rank's {@link Report}.
+ *
+ * @param ranks the size of the job
+ * @param finalizing whether the rank's program has ended
+ * @param hasOtherJobs whether another job might yet wake it
+ */
+public record Examiner(
+    Engine engine, Dossiers dossiers, int ranks, boolean finalizing, boolean hasOtherJobs) {
+  private static final int MOST_THREADS = 8;
+  private static final int MOST_ITEMS = 4;
+
+  public Report report(boolean detailed) {
+    Inspection now = Inspection.seemsToWait(engine) ? Inspection.of(engine, detailed) : null;
+    boolean waits = now != null && !now.waits().isEmpty() && !hasOtherJobs;
+    if (!detailed) {
+      return report(waits ? State.WAITING : State.BUSY, now, List.of());
+    }
+    Set<Thread> parked = now == null ? Set.of() : now.waits().keySet();
+    var census = new ThreadCensus(parked);
+    if (census.active().isEmpty()) {
+      census.addVirtualThreads();
+    }
+    List<Active> others = census.active();
+    List<Line> lines = now == null ? new ArrayList<>() : lines(now);
+    others.stream()
+        .sorted(Comparator.comparing(Active::name))
+        .limit(MOST_THREADS)
+        .forEach(other -> lines.add(line(other)));
+    if (lines.isEmpty()) {
+      lines.add(new Line("waits for its own threads"));
+    }
+    // The library's threads wait and work on behalf of a program that may be computing.
+    boolean atWork =
+        others.stream().anyMatch(Active::isOurs)
+            || (!others.isEmpty() && parked.stream().allMatch(Examiner::isOurs));
+    State state = !waits || atWork ? State.BUSY : others.isEmpty() ? State.BLOCKED : State.WAITING;
+    // The census takes a while, in which a thread may have been woken.
+    return report(state, waits ? Inspection.of(engine, false) : null, lines);
+  }
+
+  private Report report(State state, @Nullable Inspection now, List<Line> lines) {
+    return now == null || now.waits().isEmpty()
+        ? new Report(State.BUSY, finalizing, 0, 0, false, lines)
+        : new Report(state, finalizing, now.moves(), now.balance(), now.backlog(), lines);
+  }
+
+  private static boolean isOurs(Thread thread) {
+    return thread.getName().startsWith("cohort-");
+  }
+
+  private static Line line(Active thread) {
+    String call = thread.site().call().isEmpty() ? "" : " in " + thread.site().call();
+    return new Line("thread \"" + thread.name() + "\" is active" + call + thread.site().suffix());
+  }
+
+  private List<Line> lines(Inspection now) {
+    List<Line> lines = new ArrayList<>();
+    now.waits().entrySet().stream()
+        .sorted(Comparator.comparingLong(wait -> wait.getKey().threadId()))
+        .limit(MOST_THREADS)
+        .forEach(wait -> describe(wait, lines));
+    if (now.waits().size() > MOST_THREADS) {
+      lines.add(new Line("and " + (now.waits().size() - MOST_THREADS) + " more threads wait"));
+    }
+    List<Item> wanted = now.waits().values().stream().flatMap(List::stream).toList();
+    now.unreceived().reversed().stream()
+        .map(this::phrase)
+        .filter(Phrase::isUsers)
+        .map(message -> nearMiss(message, wanted))
+        .distinct()
+        .limit(MOST_ITEMS)
+        .forEach(lines::add);
+    return lines;
+  }
+
+  private void describe(Map.Entry<Thread, List<Item>> wait, List<Line> lines) {
+    CallSite site = CallSite.of(wait.getKey().getStackTrace());
+    List<Item> items = wait.getValue();
+    if (finalizing && items.stream().map(this::phrase).noneMatch(Phrase::isUsers)) {
+      lines.add(new Line("has finalized"));
+      return;
+    }
+    String call = site.call().isEmpty() ? "a request's future" : site.call();
+    if (items.isEmpty()) {
+      lines.add(new Line(call + site.suffix()));
+    }
+    items.stream()
+        .map(item -> line(call, phrase(item), site))
+        .distinct()
+        .limit(MOST_ITEMS)
+        .forEach(lines::add);
+  }
+
+  private static Line line(String call, Phrase message, CallSite site) {
+    Item item = message.item();
+    if (item.isCollective()) {
+      String made = message.made();
+      String what =
+          !message.isUsers()
+              ? call + ", on " + message.communicator()
+              : (made.startsWith(call + "(") ? "" : call + ": ") + made + ", " + message.ordinal();
+      return new Line(
+          what + site.suffix(), Line.NOBODY, message.isUsers() ? message.key() : "", made);
+    }
+    boolean plain =
+        call.matches("(?i)(send|[sbr]send|receive|recv|m?probe)(Synchronous|Ready|Object)?");
+    String verb =
+        plain
+            ? " "
+            : !message.isUsers() ? ": needs word " : item.outgoing() ? ": send " : ": receive ";
+    String text = call + verb + message.route(Line.PEER) + site.suffix();
+    return new Line(text, message.worldRank(), "", "");
+  }
+
+  /** Says how a message that nothing has matched differs from one that is wanted. */
+  private static Line nearMiss(Phrase message, List<Item> wanted) {
+    Item came = message.item();
+    if (came.isCollective()) {
+      return new Line("near miss: " + message.bothCalls());
+    }
+    String how = "unreceived: ";
+    for (Item item : wanted) {
+      if (!item.outgoing() && !item.isCollective()) {
+        boolean source = item.peer() == Envelope.ANY || item.peer() == came.peer();
+        boolean tag = item.tag() == Envelope.ANY || item.tag() == came.tag();
+        boolean comm = item.communicator() == came.communicator();
+        if (source ? tag != comm : tag && comm) {
+          how =
+              "near miss, with another "
+                  + (!source ? "source" : comm ? "tag" : "communicator")
+                  + ": ";
+        }
+      }
+    }
+    String text = how + "a message of " + came.bytes() + " bytes " + message.route();
+    return new Line(text);
+  }
+
+  private Phrase phrase(Item item) {
+    return new Phrase(item, dossiers.of(item), ranks);
+  }
+}

@@ -15,7 +15,7 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Cohort.Version.class,
-    subcommands = {RunCommand.class, BenchCommand.class})
+    subcommands = {RunCommand.class, BenchCommand.class, PsCommand.class, InspectCommand.class})
 public final class Cohort {
   private Cohort() {}
 

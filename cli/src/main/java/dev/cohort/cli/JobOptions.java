@@ -64,11 +64,21 @@ final class JobOptions {
   @Option(names = "--tag-output", description = "Begin each line of output with its rank.")
   private boolean tagOutput;
 
+  @Option(
+      names = "--debug",
+      paramLabel = "RANK",
+      description = "Have one rank wait for a debugger, on its host's loopback address.")
+  private @Nullable Integer debugged;
+
   @Mixin private NetworkOptions network = new NetworkOptions();
 
   /** Returns the JVM options that all ranks must have. */
   List<String> jvmOptions() {
-    return network.jvmOptions();
+    List<String> options = new ArrayList<>(network.jvmOptions());
+    if (debugged != null) {
+      options.add("-Dcohort.debug=" + debugged);
+    }
+    return options;
   }
 
   /** Makes a request. The first program's hosts serve all that name none. */

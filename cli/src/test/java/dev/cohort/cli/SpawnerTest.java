@@ -28,8 +28,9 @@ class SpawnerTest extends CommandFixture {
 
   @Test
   void theLauncherWaitsForAReleasedJobAndTakesItsStatus() throws Exception {
-    Run run = launch(1, RELEASES, "", "2", Programs.Fails.class.getName(), "aborts");
-    assertThat(run.failure(7)).isEqualTo("cohort: in a spawned job, rank 1 aborted: no input\n");
+    Run run = launch(1, RELEASES, "", "1", Programs.LeavesALineOpen.class.getName());
+    assertThat(run.failure(1)).startsWith("cohort: in a spawned job, rank 0 threw");
+    assertThat(run.out()).isEqualTo("partial\n");
   }
 
   @ParameterizedTest

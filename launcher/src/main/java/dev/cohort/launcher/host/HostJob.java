@@ -11,6 +11,7 @@ import dev.cohort.mpi.control.Assignment;
 import dev.cohort.mpi.control.Assignment.HostShare;
 import dev.cohort.mpi.control.Failure;
 import dev.cohort.mpi.control.JobFolder;
+import dev.cohort.mpi.control.PmiMessage;
 import dev.cohort.mpi.control.Processors;
 import java.io.IOException;
 import java.io.InputStream;
@@ -91,6 +92,22 @@ public final class HostJob implements Site, Runnable {
   }
 
   @Override
+  public void survey(int number, boolean detailed) {
+    PmiServer pmi = server;
+    if (pmi != null) {
+      pmi.survey(number, detailed);
+    }
+  }
+
+  @Override
+  public void show(String picture) {
+    PmiServer pmi = server;
+    if (pmi != null) {
+      pmi.show(picture);
+    }
+  }
+
+  @Override
   public synchronized void end(boolean succeeded) {
     if (!isOver()) {
       this.succeeded = succeeded;
@@ -123,13 +140,19 @@ public final class HostJob implements Site, Runnable {
 
   private void run(HostPlan plan) throws InterruptedException {
     Resources.available().requireRoomFor(plan.ranks());
-    Map<String, String> environment = RankCommand.environmentOf(plan.tasks().getFirst());
+    Map<String, String> environment =
+        plan.tasks().isEmpty()
+            ? System.getenv()
+            : RankCommand.environmentOf(plan.tasks().getFirst());
     try (JobFolder folder =
             JobFolder.create(JobFolder.pathFor(JobFolder.newJobName(), environment));
         PmiServer pmi = new PmiServer(JobFolder.socketIn(folder.path()), plan, reports)) {
       server = pmi;
       try {
-        startRanks(plan, folder.path(), pmi);
+        describe(plan, folder.path());
+        if (!plan.tasks().isEmpty()) {
+          startRanks(plan, folder.path(), pmi);
+        }
         watch();
       } catch (IOException | RuntimeException e) {
         // Now, or the ranks that are about to be ended would get the blame.
@@ -144,6 +167,16 @@ public final class HostJob implements Site, Runnable {
     } catch (IOException e) {
       fail(e);
     }
+  }
+
+  /** The file gets its name once it is whole. */
+  private static void describe(HostPlan plan, Path folder) throws IOException {
+    PmiMessage about =
+        PmiMessage.of("about")
+            .with("job", plan.job())
+            .with("size", plan.size())
+            .withText("programs", plan.title());
+    Files.move(Files.writeString(folder.resolve("draft"), about.line()), JobFolder.aboutIn(folder));
   }
 
   private void startRanks(HostPlan plan, Path folder, PmiServer pmi) throws IOException {
@@ -172,7 +205,14 @@ public final class HostJob implements Site, Runnable {
         Process process = start(command.of(assignment), readsInput);
         RankWatcher watcher =
             new RankWatcher(
-                assignment, process, pmi.greeting(rank), readsInput, label, reports, output);
+                assignment,
+                process,
+                pmi.greeting(rank),
+                readsInput,
+                task.debugs(rank),
+                label,
+                reports,
+                output);
         watchers.add(Thread.ofPlatform().daemon().name("cohort-rank-" + rank).start(watcher));
       }
     }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * All that a host needs to know of a job.
  *
  * @param job the job's name
+ * @param title its programs, as the user named them
  * @param size the number of its ranks on all hosts
  * @param tasks the programs that have ranks on this host
  * @param binding the processors of each rank
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record HostPlan(
     String job,
+    String title,
     int size,
     List<Task> tasks,
     Binding binding,
@@ -42,6 +44,6 @@ public record HostPlan(
 
   /** Returns this plan with other tasks. */
   public HostPlan withTasks(List<Task> others) {
-    return new HostPlan(job, size, others, binding, hasInput, tagOutput, parent);
+    return new HostPlan(job, title, size, others, binding, hasInput, tagOutput, parent);
   }
 }

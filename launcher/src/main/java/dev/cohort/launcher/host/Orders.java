@@ -9,4 +9,10 @@ public interface Orders {
 
   /** The job is over. Unless it has succeeded, the ranks and what they started must be ended. */
   void end(boolean succeeded);
+
+  /** Each rank that has started is to say what it is doing. */
+  void survey(int number, boolean detailed);
+
+  /** Whoever has asked to inspect the job is to be shown this. */
+  void show(String picture);
 }

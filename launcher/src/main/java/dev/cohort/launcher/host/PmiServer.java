@@ -31,6 +31,8 @@ final class PmiServer implements Closeable {
   private final Map<String, String> unseen = new ConcurrentHashMap<>();
   private final Map<Integer, CountDownLatch> greetings = new ConcurrentHashMap<>();
   private final List<PmiChannel> connections = new ArrayList<>();
+  private final List<PmiChannel> lifelines = new ArrayList<>();
+  private final List<PmiChannel> inspectors = new ArrayList<>();
   private final List<PmiChannel> atBarrier = new ArrayList<>();
 
   PmiServer(Path socket, HostPlan plan, Reports reports) throws IOException {
@@ -61,14 +63,21 @@ final class PmiServer implements Closeable {
   /** Lets the ranks leave their barrier, with what all hosts have published before it. */
   synchronized void release(Map<String, String> values) {
     published.putAll(values);
-    for (PmiChannel waiting : atBarrier) {
-      try {
-        waiting.send(done("barrier_out"));
-      } catch (IOException ignored) {
-        // That rank has died, and its exit ends the job.
-      }
-    }
+    tell(atBarrier, done("barrier_out"));
     atBarrier.clear();
+  }
+
+  synchronized void survey(int number, boolean detailed) {
+    tell(lifelines, PmiMessage.of("survey").with("number", number).with("detailed", detailed));
+  }
+
+  /** Answers those who have asked to inspect the job, apart, since one may be slow to read. */
+  synchronized void show(String picture) {
+    for (PmiChannel inspector : inspectors) {
+      PmiMessage reply = done("picture").withText("picture", picture);
+      Thread.ofPlatform().daemon().name("cohort-pmi").start(() -> tell(List.of(inspector), reply));
+    }
+    inspectors.clear();
   }
 
   @Override
@@ -120,6 +129,13 @@ final class PmiServer implements Closeable {
       case "started" -> {
         greeting(rank).countDown();
         connection.send(done("started_ack"));
+        enlist(lifelines, connection);
+        reports.started(rank);
+      }
+      case "answer" -> reports.answer(request.number("survey"), rank, request.text("text"));
+      case "inspect" -> {
+        enlist(inspectors, connection);
+        reports.inspect();
       }
       case "init" -> {
         reports.begin(rank);
@@ -166,6 +182,21 @@ final class PmiServer implements Closeable {
 
   private synchronized void forget(PmiChannel connection) {
     connections.remove(connection);
+    lifelines.remove(connection);
+  }
+
+  private synchronized void enlist(List<PmiChannel> list, PmiChannel connection) {
+    list.add(connection);
+  }
+
+  private static void tell(List<PmiChannel> listeners, PmiMessage message) {
+    for (PmiChannel listener : listeners) {
+      try {
+        listener.send(message);
+      } catch (IOException ignored) {
+        // If that was a rank, it has died, and its exit ends the job.
+      }
+    }
   }
 
   private static PmiMessage done(String command) {

@@ -6,6 +6,9 @@ import dev.cohort.launcher.output.JobOutput;
 import dev.cohort.mpi.control.Assignment;
 import dev.cohort.mpi.control.ExitNote;
 import dev.cohort.mpi.control.Failure;
+import dev.cohort.mpi.control.HostName;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -20,6 +23,7 @@ record RankWatcher(
     Process process,
     CountDownLatch greeting,
     boolean readsInput,
+    boolean debugged,
     String label,
     Reports reports,
     JobOutput output)
@@ -28,6 +32,8 @@ record RankWatcher(
   private static final long PATIENCE_MILLIS = 1000;
 
   private static final long POLL_MILLIS = 50;
+  private static final int LONGEST_PREAMBLE = 1 << 20;
+  private static final String LISTENING = "Listening for transport dt_socket at address:";
 
   private static final List<String> SAYS_NOTHING =
       List.of(
@@ -37,6 +43,9 @@ record RankWatcher(
   public void run() {
     int rank = assignment.rank();
     try {
+      if (debugged) {
+        announceDebugger();
+      }
       if (failsToStart()) {
         reports.fail(rank, new Failure(1, label + "java cannot start: " + complaint()));
       } else {
@@ -46,6 +55,31 @@ record RankWatcher(
       }
     } catch (InterruptedException e) {
       reports.fail(Reports.NOBODY, new Failure(1, label + "the launcher was interrupted"));
+    }
+  }
+
+  /** Learns the port from the JVM's own line, which is left in the output. */
+  private void announceDebugger() throws InterruptedException {
+    InputStream stdout = process.getInputStream();
+    stdout.mark(LONGEST_PREAMBLE);
+    StringBuilder text = new StringBuilder();
+    try {
+      for (int next = stdout.read();
+          next >= 0 && text.length() < LONGEST_PREAMBLE - 1;
+          next = stdout.read()) {
+        text.append((char) next);
+        int at = next == '\n' ? text.indexOf(LISTENING) : -1;
+        if (at >= 0) {
+          String port = text.substring(at + LISTENING.length()).strip();
+          output.say(
+              "rank %d waits for a debugger at 127.0.0.1:%s on %s"
+                  .formatted(assignment.rank(), port, HostName.get()));
+          break;
+        }
+      }
+      stdout.reset();
+    } catch (IOException ignored) {
+      // The JVM has died, and its exit will say so.
     }
   }
 

@@ -8,6 +8,15 @@ public interface Reports {
   /** The culprit of a failure for which no rank is to blame. */
   int NOBODY = -1;
 
+  /** A rank's JVM is up, and takes part in surveys. */
+  void started(int rank);
+
+  /** A rank says what it is doing. */
+  void answer(int survey, int rank, String text);
+
+  /** Somebody on the host wants to be shown what all ranks are doing. */
+  void inspect();
+
   /** A rank has begun a run of MPI. */
   void begin(int rank);
 

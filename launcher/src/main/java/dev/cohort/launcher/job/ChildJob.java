@@ -124,11 +124,17 @@ final class ChildJob implements SpawnedJob {
 
   private void exit() {
     try {
-      while (released && !ExitNote.isSignalled() && runner.isAlive()) {
+      boolean waits = released && !ExitNote.isSignalled();
+      while (waits && !ExitNote.isSignalled() && runner.isAlive()) {
         runner.join(SIGNAL_POLL);
       }
       kill();
       runner.join(Job.SHUTDOWN_MILLIS);
+      if (waits && ExitNote.isSignalled()) {
+        // The signal came too late to set the status. Other spawned jobs get time to clean up.
+        Thread.sleep(Job.SHUTDOWN_MILLIS / 3);
+        Runtime.getRuntime().halt(KILLED.status());
+      }
     } catch (InterruptedException e) {
       kill();
     }

@@ -4,6 +4,7 @@ import dev.cohort.launcher.Cluster;
 import dev.cohort.launcher.Host;
 import dev.cohort.launcher.JobPart;
 import dev.cohort.launcher.JobRequest;
+import dev.cohort.launcher.LaunchException;
 import dev.cohort.launcher.Outcome;
 import dev.cohort.launcher.Streams;
 import dev.cohort.launcher.host.HostJob;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -71,9 +73,13 @@ public final class Job {
       if (!state.hasFailed()) {
         start(programs, Placement.of(request, host -> cores.getOrDefault(host.key(), 1)));
       }
-      state.awaitEnd(Long.MAX_VALUE);
+      if (!state.awaitEnd(Watchman.PERIOD_NANOS)) {
+        Thread.ofPlatform().daemon().name("cohort-watch").start(new Watchman(state, output));
+        state.awaitEnd(Long.MAX_VALUE);
+      }
       succeeded = !state.hasFailed();
     } finally {
+      state.close();
       for (Site site : sites.values()) {
         site.end(succeeded);
       }
@@ -141,17 +147,26 @@ public final class Job {
             .add(task(number, programs.get(number), share.getValue()));
       }
     }
+    checkDebugged(programs.getFirst(), size);
+    int busyHosts = tasks.size();
+    // Even with no ranks, this host has a folder, through which the job is found and inspected.
+    tasks.putIfAbsent(siteOf(new Host(Host.LOCAL, 1)), List.of());
     for (Site site : sites.values()) {
       if (!tasks.containsKey(site)) {
         site.end(true);
       }
     }
-    state.expect(size, List.copyOf(tasks.keySet()));
+    state.expect(size, List.copyOf(tasks.keySet()), busyHosts);
     String name = JobFolder.newJobName();
+    StringJoiner title = new StringJoiner(" : ");
+    for (JobPart part : request.parts()) {
+      title.add(part.command().program());
+    }
     for (Map.Entry<Site, List<Task>> share : tasks.entrySet()) {
       HostPlan plan =
           new HostPlan(
               name,
+              title.toString(),
               size,
               share.getValue(),
               request.mapping().binding(),
@@ -159,6 +174,17 @@ public final class Job {
               request.tagOutput(),
               parent);
       share.getKey().start(plan);
+    }
+  }
+
+  private static void checkDebugged(Executable program, int size) {
+    for (String option : program.options()) {
+      if (option.startsWith(Task.DEBUG)) {
+        String rank = option.substring(Task.DEBUG.length());
+        if (!rank.matches("0|[1-9][0-9]{0,8}") || Integer.parseInt(rank) >= size) {
+          throw new LaunchException("there is no rank " + rank + " to debug among " + size);
+        }
+      }
     }
   }
 

@@ -4,6 +4,7 @@ import dev.cohort.launcher.Outcome;
 import dev.cohort.launcher.host.Orders;
 import dev.cohort.launcher.host.Reports;
 import dev.cohort.mpi.control.Failure;
+import dev.cohort.mpi.diagnosis.Watch;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Hears what the ranks do, and decides when and how the job ends. The first failure counts. */
 final class JobState implements Reports {
   private static final int TIMED_OUT = 124;
+  private static final long INSPECTION_NANOS = TimeUnit.SECONDS.toNanos(3);
   private static final int SIGNALLED = 128;
   private static final Map<Integer, String> SIGNALS =
       Map.of(1, "HUP", 2, "INT", 4, "ILL", 6, "ABRT", 9, "KILL", 11, "SEGV", 15, "TERM");
@@ -31,7 +33,9 @@ final class JobState implements Reports {
 
   private int[] finished = {};
   private boolean[] exited = {};
-  private List<? extends Orders> hosts = List.of();
+  private volatile List<? extends Orders> hosts = List.of();
+  private volatile Surveys surveys = new Surveys(0, hosts);
+  private int busyHosts;
   private int hostsAtBarrier;
   private int mostBegun;
   private int running;
@@ -42,30 +46,62 @@ final class JobState implements Reports {
     this.timeout = timeout;
   }
 
-  /** Learns the job's ranks and hosts, before any of them starts. */
-  synchronized void expect(int ranks, List<? extends Orders> hosts) {
+  /**
+   * Learns the job's ranks and hosts, before any of them starts.
+   *
+   * @param busyHosts how many of the hosts have ranks
+   */
+  synchronized void expect(int ranks, List<? extends Orders> hosts, int busyHosts) {
     this.hosts = hosts;
+    this.busyHosts = busyHosts;
+    surveys = new Surveys(ranks, hosts);
     begun = new int[ranks];
     finished = new int[ranks];
     exited = new boolean[ranks];
     running = ranks;
   }
 
+  Surveys surveys() {
+    return surveys;
+  }
+
+  @Override
+  public void started(int rank) {
+    surveys.started(rank);
+  }
+
+  @Override
+  public void answer(int survey, int rank, String text) {
+    surveys.answer(survey, rank, text);
+  }
+
+  @Override
+  public void inspect() {
+    Runnable inspection =
+        () -> {
+          try {
+            String picture = Watch.picture(surveys.take(true, INSPECTION_NANOS));
+            hosts.forEach(host -> host.show(picture));
+          } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+          }
+        };
+    Thread.ofPlatform().daemon().name("cohort-inspect").start(inspection);
+  }
+
   @Override
   public void arrive(Map<String, String> values) {
     Map<String, String> all;
-    List<? extends Orders> waiting;
     synchronized (this) {
       published.putAll(values);
-      if (++hostsAtBarrier < hosts.size()) {
+      if (++hostsAtBarrier < busyHosts) {
         return;
       }
       all = Map.copyOf(published);
-      waiting = hosts;
       published.clear();
       hostsAtBarrier = 0;
     }
-    for (Orders host : waiting) {
+    for (Orders host : hosts) {
       host.release(all);
     }
   }
@@ -93,6 +129,7 @@ final class JobState implements Reports {
   @Override
   public synchronized void exit(int rank, int status, boolean chosen) {
     exited[rank] = true;
+    surveys.exited(rank);
     String signal = SIGNALS.get(status - SIGNALLED);
     if (signal != null && !chosen) {
       blame(rank, status, "was killed by SIG" + signal + " (status " + status + ")");
@@ -118,6 +155,12 @@ final class JobState implements Reports {
   synchronized void cancel() {
     failure = new Outcome(SIGNALLED + 2, OptionalInt.empty(), "");
     over.countDown();
+  }
+
+  /** Ends all waiting, since the launcher is leaving the job. */
+  void close() {
+    over.countDown();
+    surveys.close();
   }
 
   /** Waits for the job to succeed or fail, and tells whether it has. */

@@ -1,5 +1,6 @@
 package dev.cohort.launcher.output;
 
+import dev.cohort.mpi.control.Failure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -79,6 +80,16 @@ public final class JobOutput {
       }
       before = now;
       unfinished.join(SILENCE_MILLIS);
+    }
+  }
+
+  /** Prints a message of the launcher's own among the ranks' errors. */
+  public void say(String message) throws InterruptedException {
+    byte[] line = new Failure(1, message).report().getBytes(System.err.charset());
+    try {
+      err.write(this, new byte[0], line, line.length, false);
+    } catch (IOException e) {
+      onBrokenOutput.accept(e);
     }
   }
 

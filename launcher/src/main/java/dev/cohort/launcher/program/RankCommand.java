@@ -58,6 +58,9 @@ public final class RankCommand {
   public ProcessBuilder of(Assignment assignment) {
     List<String> words = new ArrayList<>();
     words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    if (task.debugs(assignment.rank())) {
+      words.add("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:0");
+    }
     words.add("@" + optionsFile);
     words.addAll(assignment.jvmOptions());
     words.addAll(main);

@@ -23,6 +23,14 @@ public record Task(
     @Nullable String folder,
     List<Integer> ranks)
     implements Serializable {
+  /** The JVM option that has the rank whose number follows it wait for a debugger. */
+  public static final String DEBUG = "-Dcohort.debug=";
+
+  /** Tells whether a rank is to wait for a debugger. */
+  public boolean debugs(int rank) {
+    return program.options().contains(DEBUG + rank);
+  }
+
   /** Returns this task with another program. */
   public Task withProgram(Executable other) {
     return new Task(number, other, arguments, environment, folder, ranks);

@@ -76,6 +76,20 @@ public final class Agent implements Orders {
   }
 
   @Override
+  public synchronized void survey(int number, boolean detailed) {
+    if (job != null) {
+      job.survey(number, detailed);
+    }
+  }
+
+  @Override
+  public synchronized void show(String picture) {
+    if (job != null) {
+      job.show(picture);
+    }
+  }
+
+  @Override
   public synchronized void end(boolean succeeded) {
     over = true;
     if (job != null) {

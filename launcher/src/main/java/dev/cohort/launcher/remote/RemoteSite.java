@@ -103,6 +103,20 @@ public final class RemoteSite implements Site {
   }
 
   @Override
+  public synchronized void survey(int number, boolean detailed) {
+    if (agent != null) {
+      agent.survey(number, detailed);
+    }
+  }
+
+  @Override
+  public synchronized void show(String picture) {
+    if (agent != null) {
+      agent.show(picture);
+    }
+  }
+
+  @Override
   public synchronized void end(boolean succeeded) {
     over.countDown();
     plan.complete(Optional.empty());

@@ -10,7 +10,7 @@ class JobStateTest {
   private final JobState state = new JobState(Optional.empty());
 
   JobStateTest() {
-    state.expect(2, List.of());
+    state.expect(2, List.of(), 0);
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.cohort.mpi.control;
 
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** A rank's line to whatever started it: who am I, where are the others, and how the job ends. */
 public interface Control {
@@ -55,6 +56,12 @@ public interface Control {
    * when ranks are threads. The action runs at once if that has happened already.
    */
   void onFailure(Runnable action);
+
+  /**
+   * Registers what tells our launcher what this rank is doing, given whether it wants details. It
+   * runs on the thread that notices a killed launcher, so it must not wait for long.
+   */
+  default void onSurvey(Function<Boolean, String> status) {}
 
   /**
    * Ends the whole job with an exit status and a cause for the user to read. A process does not

@@ -16,6 +16,8 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -115,6 +117,37 @@ public final class JobFolder implements AutoCloseable {
   /** Returns the path of the file that holds {@link Control#parent} in a spawned job's folder. */
   public static Path parentIn(Path folder) {
     return folder.resolve("parent");
+  }
+
+  /** Returns the path of the file in which the launcher describes the job. */
+  public static Path aboutIn(Path folder) {
+    return folder.resolve("about");
+  }
+
+  /** Returns the folders of this user's running jobs. */
+  public static List<Path> live() {
+    List<Path> live = new ArrayList<>();
+    try (DirectoryStream<Path> folders = Files.newDirectoryStream(pathFor(PREFIX).getParent())) {
+      for (Path folder : folders) {
+        if (isJobFolder(folder) && isOwn(folder) && !isAbandoned(folder, folder)) {
+          live.add(folder);
+        }
+      }
+    } catch (IOException | DirectoryIteratorException ignored) {
+      // No job can have been started there.
+    }
+    return live;
+  }
+
+  /** A user with no name, as in some containers, can only go by what it may read. */
+  private static boolean isOwn(Path folder) {
+    String user = System.getProperty("user.name");
+    try {
+      String owner = Files.getOwner(folder, NOFOLLOW_LINKS).getName();
+      return user.equals("?") || owner.equals(user) || owner.endsWith("\\" + user);
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   static Path memoryIn(Path folder) {

@@ -4,11 +4,13 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A process's second connection to its launcher, which lasts as long as the process. It carries the
- * cause of an abort. Its end means that the launcher was killed, so the process cleans up and goes.
+ * cause of an abort, and surveys. Its end means that the launcher was killed, so the process cleans
+ * up and goes.
  */
 final class Lifeline implements Runnable, Supervisor {
   private static final int DEATH_MILLIS = 300;
@@ -16,8 +18,9 @@ final class Lifeline implements Runnable, Supervisor {
   private static @Nullable Lifeline ofThisProcess;
 
   private final Assignment assignment;
-  private final PmiChannel channel;
+  private final PmiSocket channel;
   private final Semaphore spoilHeard = new Semaphore(0);
+  private volatile @Nullable Function<Boolean, String> status;
 
   private Lifeline(Assignment assignment) {
     this.assignment = assignment;
@@ -43,9 +46,9 @@ final class Lifeline implements Runnable, Supervisor {
   }
 
   /** Opens a connection to the launcher, and says whose it is. */
-  PmiChannel connectPmi() {
+  PmiSocket connectPmi() {
     try {
-      PmiChannel connection = PmiSocket.connect(JobFolder.socketIn(assignment.folder()));
+      PmiSocket connection = PmiSocket.connect(JobFolder.socketIn(assignment.folder()));
       connection.send(PmiMessage.of("hello").with("rank", assignment.rank()));
       return connection;
     } catch (IOException e) {
@@ -96,13 +99,39 @@ final class Lifeline implements Runnable, Supervisor {
   @Override
   public void run() {
     try {
+      channel.pollRarely();
       while (true) {
-        channel.receive();
-        spoilHeard.release();
+        try {
+          answer(channel.receive());
+        } catch (OutOfMemoryError e) {
+          // The program will meet it too. This thread must stay, to notice the launcher's end.
+          LockSupport.parkNanos(100_000_000);
+        }
       }
     } catch (IOException e) {
       throw abandon();
     }
+  }
+
+  @Override
+  public void onSurvey(Function<Boolean, String> status) {
+    this.status = status;
+  }
+
+  private void answer(PmiMessage message) throws IOException {
+    if (!message.command().equals("survey")) {
+      spoilHeard.release();
+      return;
+    }
+    Function<Boolean, String> asked = status;
+    String text = "";
+    try {
+      text = asked == null ? "" : asked.apply(Boolean.valueOf(message.word("detailed")));
+    } catch (RuntimeException | Error ignored) {
+      // A rank that cannot say what it is doing counts as busy.
+    }
+    channel.send(
+        PmiMessage.of("answer").with("survey", message.word("number")).withText("text", text));
   }
 
   /** Does what the launcher no longer can. It never returns. */

@@ -22,6 +22,7 @@ public final class PmiSocket implements PmiChannel {
 
   private final SocketChannel channel;
   private final ByteBuffer input = ByteBuffer.allocate(1024).flip();
+  private long shortestRead = SHORTEST_PAUSE_NANOS;
 
   /** Wraps a connection, which may be blocking or not. */
   public PmiSocket(SocketChannel channel) {
@@ -37,6 +38,11 @@ public final class PmiSocket implements PmiChannel {
     } finally {
       restore(interrupted);
     }
+  }
+
+  /** Has the thread that receives, which calls this, look only ten times a second from now on. */
+  void pollRarely() {
+    shortestRead = LONGEST_PAUSE_NANOS;
   }
 
   @Override
@@ -77,7 +83,8 @@ public final class PmiSocket implements PmiChannel {
       while ((moved = write ? channel.write(buffer) : channel.read(buffer)) == 0) {
         interrupted |= Thread.interrupted();
         long waited = System.nanoTime() - start;
-        LockSupport.parkNanos(Math.clamp(waited / 8, SHORTEST_PAUSE_NANOS, LONGEST_PAUSE_NANOS));
+        long shortest = write ? SHORTEST_PAUSE_NANOS : shortestRead;
+        LockSupport.parkNanos(Math.clamp(waited / 8, shortest, LONGEST_PAUSE_NANOS));
       }
       if (moved < 0) {
         throw new EOFException("the other end closed the connection");

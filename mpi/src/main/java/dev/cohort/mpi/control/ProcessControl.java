@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The control of a rank that is a process of some launcher. */
 final class ProcessControl implements Control {
@@ -88,6 +89,11 @@ final class ProcessControl implements Control {
   @Override
   public void onFailure(Runnable action) {
     // The launcher ends this JVM when another rank fails.
+  }
+
+  @Override
+  public void onSurvey(Function<Boolean, String> status) {
+    supervisor.onSurvey(status);
   }
 
   @Override

@@ -213,6 +213,10 @@ final class Accessing extends Transfer {
     openBuffers(true);
     direct.perform(access, memory, data.span, result.span);
     result.close(access.bytes);
+    Tracing tracing = window().face.owner.observers.tracing;
+    if (tracing != null) {
+      tracing.onAccess(window().face, rank, access);
+    }
   }
 
   private void openBuffers(boolean blocking) {

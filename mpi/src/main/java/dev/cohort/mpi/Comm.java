@@ -389,7 +389,7 @@ public sealed class Comm extends Shorthands implements AutoCloseable
    * Other threads should make no calls meanwhile.
    */
   public final void intercept(@Nullable Interceptor interceptor) {
-    owner.intercept(interceptor == null ? null : new Interception(interceptor));
+    owner.observers.install(interceptor);
   }
 
   /**

@@ -4,10 +4,8 @@ import dev.cohort.mpi.os.Outline;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Passes a rank's calls through its {@link Interceptor}. */
+/** Passes a rank's calls through its {@link Observers}, which are one {@link Interceptor}. */
 final class Interception {
-  private static final String PROPERTY = "cohort.interceptor";
-
   /**
    * Bound while an interceptor runs, so that neither its calls nor a call's parts come to it. It is
    * false within a callback, whose calls are the user's again.
@@ -18,28 +16,6 @@ final class Interception {
 
   Interception(Interceptor interceptor) {
     this.interceptor = interceptor;
-  }
-
-  /** Returns the interception that the system property asks for, if any. */
-  static @Nullable Interception fromProperty(ClassLoader loader) {
-    String name = System.getProperty(PROPERTY);
-    if (name == null) {
-      return null;
-    }
-    try {
-      var type = Class.forName(name, true, loader).asSubclass(Interceptor.class);
-      return new Interception(type.getConstructor().newInstance());
-    } catch (ReflectiveOperationException | ClassCastException e) {
-      throw new MpiException(
-          ErrorClass.ARG,
-          "-D"
-              + PROPERTY
-              + "="
-              + name
-              + " names no public Interceptor with a plain constructor: "
-              + e,
-          e);
-    }
   }
 
   /** Returns whether a call that this thread makes now is one for an interceptor. */

@@ -33,6 +33,7 @@ final class Rank {
   final Dossiers dossiers = new Dossiers();
   final Ending ending = new Ending(this);
   final OpenFiles files = new OpenFiles();
+  final Observers observers;
   final Aborter aborter;
 
   /** The engine's index of this rank itself. */
@@ -76,7 +77,9 @@ final class Rank {
     router = new Wiring(control, cause -> aborter.abort(1, cause)).connect();
     boolean crowded = control.ranksOnHost() > control.processors();
     heap = new Heap(Objects.requireNonNull(control.sharedMemoryFile().getParent()), control.rank());
-    engine = new Engine(router, heap, "cohort-progress-" + control.rank(), control.size(), crowded);
+    observers = new Observers(this, control);
+    String helper = "cohort-progress-" + control.rank();
+    engine = new Engine(observers.tap(router), heap, helper, control.size(), crowded);
     sendBuffer = new SendBuffer(engine, null);
     int[] peers = new int[control.size()];
     for (int rank = 0; rank < peers.length; rank++) {
@@ -116,7 +119,7 @@ final class Rank {
       parent = world.processes().connect(port.get(), 0);
       parent.setName("MPI_COMM_PARENT");
     }
-    intercept(Interception.fromProperty(application.getClassLoader()));
+    observers.begin();
   }
 
   void intercept(@Nullable Interception interception) {

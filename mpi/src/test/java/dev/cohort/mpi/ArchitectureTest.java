@@ -32,6 +32,7 @@ class ArchitectureTest {
           "window",
           "io",
           "diagnosis",
+          "trace",
           "");
 
   private static final JavaClasses CLASSES =

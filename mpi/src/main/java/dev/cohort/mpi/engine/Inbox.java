@@ -38,6 +38,9 @@ final class Inbox implements FrameHandler {
   /** Where the peer's frames come from, once it has sent one. */
   @Nullable Source source;
 
+  /** What hands this its frames in a job that is traced. */
+  Tap.@Nullable Ear ear;
+
   Inbox(Engine engine, Peer peer, long creditWindow) {
     this.engine = engine;
     this.peer = peer;
@@ -120,7 +123,7 @@ final class Inbox implements FrameHandler {
 
   private void onOffer(
       int signature, long envelope, long length, MemorySegment words, long at, int bytes) {
-    int ticket = (int) words.get(WORD, at);
+    int ticket = ticketIn(words, at);
     Arrival message = engine.arrivals.take(0);
     message.block = bytes > Long.BYTES ? words.get(WORD, at + Long.BYTES) : Heap.UNNAMED;
     message.offset = bytes > Long.BYTES ? words.get(WORD, at + 2 * Long.BYTES) : 0;
@@ -131,6 +134,15 @@ final class Inbox implements FrameHandler {
     }
     offers[ticket] = message;
     arrive(message);
+  }
+
+  static int ticketIn(MemorySegment offer, long at) {
+    return (int) offer.get(WORD, at);
+  }
+
+  /** Returns whether an eager message would go straight to a receive. */
+  boolean expects(long envelope) {
+    return engine.posted.find(peer.index, envelope) instanceof Receive;
   }
 
   private void onRetract(int ticket) {
@@ -159,6 +171,9 @@ final class Inbox implements FrameHandler {
 
   /** Gives a receive a message that came before it. */
   void deliver(Arrival message, Receive receive) {
+    if (ear != null) {
+      ear.onDelivered(message);
+    }
     if (peer.loss != null && !message.isWhole()) {
       receive.abandon(peer.loss, engine);
       return;

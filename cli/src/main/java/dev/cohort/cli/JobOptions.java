@@ -5,6 +5,7 @@ import dev.cohort.launcher.Cluster;
 import dev.cohort.launcher.JobPart;
 import dev.cohort.launcher.JobRequest;
 import dev.cohort.launcher.Mapping;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,6 +71,12 @@ final class JobOptions {
       description = "Have one rank wait for a debugger, on its host's loopback address.")
   private @Nullable Integer debugged;
 
+  @Option(
+      names = "--trace",
+      paramLabel = "FILE",
+      description = "Write a picture of the job: a page (.html), or for Perfetto (.json).")
+  private @Nullable Path trace;
+
   @Mixin private NetworkOptions network = new NetworkOptions();
 
   /** Returns the JVM options that all ranks must have. */
@@ -102,7 +109,8 @@ final class JobOptions {
         ssh == null ? cluster : cluster.withSsh(ssh),
         new Mapping(ranksPerHost, mapBy == Unit.NODE, binding),
         Optional.ofNullable(timeout),
-        tagOutput);
+        tagOutput,
+        Optional.ofNullable(trace));
   }
 
   static final class Time implements ITypeConverter<Duration> {

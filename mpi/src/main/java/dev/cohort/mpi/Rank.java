@@ -212,6 +212,8 @@ final class Rank {
   /** Answers the launcher's survey. */
   String report(boolean detailed) {
     boolean hasOtherJobs = relations != null && relations.isActive();
+    // A survey comes once a second, which spares each rank a thread for this.
+    observers.lookForFlightRecorder();
     return new Examiner(engine, dossiers, world.size(), ending.isUnderWay(), hasOtherJobs)
         .report(detailed)
         .encode();

@@ -34,6 +34,8 @@ final class Tracing implements Interceptor, Tap.Listener {
   /** Begins to record, together with all other ranks. */
   void begin(Comm all, Hosts hosts) {
     Clock clock = compareClocks(all, hosts);
+    // The first search takes long, and would look like the user's own work.
+    var _ = Sites.find("", Activity.SEND).hashCode();
     all.barrier();
     firstNumber = recorder.begin(hosts.of(all.rank()), clock);
   }

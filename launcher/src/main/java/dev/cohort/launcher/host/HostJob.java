@@ -6,6 +6,7 @@ import dev.cohort.launcher.output.JobOutput;
 import dev.cohort.launcher.program.RankCommand;
 import dev.cohort.launcher.program.Resources;
 import dev.cohort.launcher.program.Task;
+import dev.cohort.launcher.trace.Trace;
 import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.control.Assignment;
 import dev.cohort.mpi.control.Assignment.HostShare;
@@ -13,6 +14,7 @@ import dev.cohort.mpi.control.Failure;
 import dev.cohort.mpi.control.JobFolder;
 import dev.cohort.mpi.control.PmiMessage;
 import dev.cohort.mpi.control.Processors;
+import dev.cohort.mpi.trace.Recording;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -158,11 +160,13 @@ public final class HostJob implements Site, Runnable {
         // Now, or the ranks that are about to be ended would get the blame.
         fail(e);
       } finally {
+        long ended = System.nanoTime();
         if (!succeeded) {
           processes.end();
           // Ranks that were killed have left the folders of the jobs that they spawned.
           folder.sweep();
         }
+        reportTraces(plan, folder.path(), ended);
       }
     } catch (IOException e) {
       fail(e);
@@ -214,6 +218,16 @@ public final class HostJob implements Site, Runnable {
                 reports,
                 output);
         watchers.add(Thread.ofPlatform().daemon().name("cohort-rank-" + rank).start(watcher));
+      }
+    }
+  }
+
+  private void reportTraces(HostPlan plan, Path folder, long ended) throws IOException {
+    for (Task task : plan.tasks()) {
+      if (task.program().options().contains(Trace.OPTION)) {
+        for (int rank : task.ranks()) {
+          Recording.export(folder, rank, ended, piece -> reports.trace(rank, piece));
+        }
       }
     }
   }

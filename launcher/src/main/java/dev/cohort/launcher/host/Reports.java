@@ -29,6 +29,9 @@ public interface Reports {
   /** A rank has ended. Its status may stand for a signal, unless it is known to have chosen it. */
   void exit(int rank, int status, boolean chosen);
 
+  /** A rank that has ended has left a trace, of which this is the next piece. */
+  void trace(int rank, byte[] piece);
+
   /** The job must end. */
   void fail(int culprit, Failure cause);
 

@@ -17,6 +17,7 @@ import dev.cohort.launcher.program.Task;
 import dev.cohort.launcher.remote.Baggage;
 import dev.cohort.launcher.remote.RemoteSite;
 import dev.cohort.launcher.remote.Shell;
+import dev.cohort.launcher.trace.Trace;
 import dev.cohort.mpi.control.Failure;
 import dev.cohort.mpi.control.JobFolder;
 import java.io.IOException;
@@ -49,6 +50,7 @@ public final class Job {
   private final Map<String, Site> sites = new HashMap<>();
   private final Map<String, Integer> cores = new HashMap<>();
   private final CountDownLatch cleanedUp = new CountDownLatch(1);
+  private final @Nullable Trace trace;
   private @Nullable Site local;
   private @Nullable Baggage baggage;
 
@@ -62,6 +64,8 @@ public final class Job {
     this.parent = parent;
     sharesInput = streams.sharesInput();
     state = new JobState(request.timeout());
+    trace = request.trace().isEmpty() ? null : new Trace(request.trace().get(), title());
+    state.traceTo(trace);
     output = new JobOutput(streams.out(), streams.err(), request.tagOutput(), this::outputBroke);
   }
 
@@ -88,6 +92,7 @@ public final class Job {
       }
       cleanedUp.countDown();
     }
+    Outcome traced = trace == null ? null : trace.write(state.outcome());
     output.drain();
     if (parent != null) {
       output.endOutputLine();
@@ -95,7 +100,7 @@ public final class Job {
     if (parent != null || state.hasFailed()) {
       output.endErrorLine();
     }
-    return state.outcome();
+    return traced == null ? state.outcome() : traced;
   }
 
   /** Ends the job with no message. */
@@ -108,6 +113,9 @@ public final class Job {
     cancel();
     try {
       boolean _ = cleanedUp.await(SHUTDOWN_MILLIS, TimeUnit.MILLISECONDS);
+      if (trace != null) {
+        trace.awaitWritten();
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
@@ -158,15 +166,11 @@ public final class Job {
     }
     state.expect(size, List.copyOf(tasks.keySet()), busyHosts);
     String name = JobFolder.newJobName();
-    StringJoiner title = new StringJoiner(" : ");
-    for (JobPart part : request.parts()) {
-      title.add(part.command().program());
-    }
     for (Map.Entry<Site, List<Task>> share : tasks.entrySet()) {
       HostPlan plan =
           new HostPlan(
               name,
-              title.toString(),
+              title(),
               size,
               share.getValue(),
               request.mapping().binding(),
@@ -175,6 +179,14 @@ public final class Job {
               parent);
       share.getKey().start(plan);
     }
+  }
+
+  private String title() {
+    StringJoiner title = new StringJoiner(" : ");
+    for (JobPart part : request.parts()) {
+      title.add(part.command().program());
+    }
+    return title.toString();
   }
 
   private static void checkDebugged(Executable program, int size) {
@@ -191,6 +203,7 @@ public final class Job {
   private Task task(int number, Executable program, List<Integer> ranks) {
     JobPart part = request.parts().get(number);
     String ssh = request.cluster().ssh();
+    program = trace == null ? program : program.withOption(Trace.OPTION);
     return new Task(
         number,
         ssh.equals(Cluster.SSH) ? program : program.withOption("-D" + SSH_PROPERTY + "=" + ssh),

@@ -3,12 +3,14 @@ package dev.cohort.launcher.job;
 import dev.cohort.launcher.Outcome;
 import dev.cohort.launcher.host.Orders;
 import dev.cohort.launcher.host.Reports;
+import dev.cohort.launcher.trace.Trace;
 import dev.cohort.mpi.control.Failure;
 import dev.cohort.mpi.diagnosis.Watch;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CountDownLatch;
@@ -41,6 +43,7 @@ final class JobState implements Reports {
   private int running;
   private int lateStatus;
   private @Nullable Outcome failure;
+  private volatile @Nullable Trace trace;
 
   JobState(Optional<Duration> timeout) {
     this.timeout = timeout;
@@ -87,6 +90,16 @@ final class JobState implements Reports {
           }
         };
     Thread.ofPlatform().daemon().name("cohort-inspect").start(inspection);
+  }
+
+  /** Passes the ranks' recordings on to a trace. */
+  void traceTo(@Nullable Trace trace) {
+    this.trace = trace;
+  }
+
+  @Override
+  public void trace(int rank, byte[] piece) {
+    Objects.requireNonNull(trace).add(rank, piece);
   }
 
   @Override

@@ -82,6 +82,19 @@ class FileLifeTest extends FileFixture {
     file.close();
   }
 
+  @MpiTest(ranks = 2)
+  void ranksMaySpellOneFileDifferentlyButNotNameTwo(Comm world) throws IOException {
+    Path own = folder.resolve("part" + world.rank());
+    assertRefused(
+        ErrorClass.NOT_SAME, () -> MpiFile.open(world, own, CREATE, WRITE_ONLY), "which file");
+    Files.createFile(own);
+    assertRefused(ErrorClass.NOT_SAME, () -> MpiFile.open(world, own, WRITE_ONLY), own.toString());
+    Path link = Files.createSymbolicLink(folder.resolve("link" + world.rank()), folder);
+    MpiFile.open(world, link.resolve("new"), CREATE, WRITE_ONLY).close();
+    MpiFile.open(world, link.resolve("new"), READ_ONLY).close();
+    assertThat(folder.resolve("new")).exists();
+  }
+
   @MpiTest(ranks = 3)
   void aFailureToOpenNamesTheFileOnEveryRank(Comm world) {
     Path lost = folder.resolve("missing").resolve("data");

@@ -163,6 +163,39 @@ class WindowErrorTest {
     window.free();
   }
 
+  @MpiTest(ranks = 3)
+  void aRankThatThrowsBetweenTwoFencesLeavesNoOtherWaiting(Comm world) {
+    long[] memory = new long[1];
+    Window window = Window.create(world, Buf.of(memory));
+    if (world.rank() == 1) {
+      assertRefused(
+          ErrorClass.RMA_RANGE,
+          () ->
+              window.fence(
+                  epoch -> {
+                    epoch.put(ONE, 0, 0);
+                    epoch.put(ONE, 0, 1);
+                  }));
+    } else {
+      window.fence(_ -> {});
+      assertThat(memory).containsExactly(world.rank() == 0 ? 1 : 0);
+    }
+    world.barrier();
+    window.free();
+  }
+
+  @MpiTest(ranks = 1)
+  void closingAnOldLockLeavesANewerOne(Comm world) {
+    Window window = Window.allocate(world, 1, Datatype.LONG);
+    Window.Lock old = window.lock(0);
+    window.unlock(0);
+    try (var _ = window.lockAll()) {
+      old.close();
+      assertThat(window.fetchAndOp(1L, Op.SUM, 0, 0)).isZero();
+    }
+    window.free();
+  }
+
   @MpiTest(ranks = 2)
   void detachedMemoryIsOutOfReach(Comm world) {
     Window window = Window.dynamic(world);
@@ -186,6 +219,9 @@ class WindowErrorTest {
   void oneRanksFailureToCreateIsEveryRanks(Comm world) {
     boolean odd = world.rank() == 1;
     assertRefused(ErrorClass.SIZE, () -> Window.allocate(world, odd ? -1 : 8, 1));
+    assertRefused(ErrorClass.BUFFER, () -> Window.create(world, odd ? null : ONE));
+    Buf<int[]> column = Buf.of(new int[9]).at(0, Datatype.INT.vector(5, 1, 2));
+    assertRefused(ErrorClass.TYPE, () -> Window.create(world, odd ? column : ONE));
     assertRefused(ErrorClass.DISP, () -> Window.allocate(world, 8, odd ? 0 : 1));
     assertRefused(ErrorClass.NO_MEM, () -> Window.allocate(world, odd ? 1L << 50 : 8, 1));
     try (var arena = Arena.ofConfined()) {

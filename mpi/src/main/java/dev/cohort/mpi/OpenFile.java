@@ -7,6 +7,7 @@ import dev.cohort.mpi.io.Hints;
 import dev.cohort.mpi.io.Independent;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Objects;
@@ -105,6 +106,10 @@ final class OpenFile {
       hints = hints.with(given);
       peers.requireSame("the modes", modes.stream().mapToLong(mode -> 1L << mode.ordinal()).sum());
       peers.requireSame("the hints", hints.fingerprint());
+      long name = path.toAbsolutePath().normalize().toString().hashCode();
+      if (Arrays.stream(peers.meet(name)).anyMatch(theirs -> theirs[0] != name)) {
+        peers.requireSame("which file to open", Disk.identity(path));
+      }
       long size = 0;
       if (peers.rank() == 0) {
         disk = Disk.open(path, options(true));
@@ -218,10 +223,10 @@ final class OpenFile {
       disk.close();
       peers.meet();
       if (peers.rank() == 0) Disk.delete(path);
-      return 0;
+    } else {
+      disk.sync();
+      disk.close();
     }
-    disk.sync();
-    disk.close();
     for (MpiException lost : unreported.values()) {
       throw new MpiException(
           lost.errorCode(),

@@ -30,7 +30,7 @@ public final class Window extends WindowAtomics {
     DYNAMIC
   }
 
-  /** A lock that has been taken. Closing it unlocks. */
+  /** A lock that has been taken. Closing it unlocks, unless that has been done. */
   public interface Lock extends AutoCloseable {
     @Override
     void close();
@@ -85,7 +85,7 @@ public final class Window extends WindowAtomics {
     this.parts = parts;
     targets = parts.targets;
     operators = parts.operators;
-    synchronizer = new Synchronizer(parent.engine, targets, parts.line::barrier);
+    synchronizer = new Synchronizer(parent.engine, targets);
     epochs = synchronizer.epochs;
     shortcut = new WindowShortcut(parent.owner, targets, epochs);
     attributes = new Attributes(parent);
@@ -99,7 +99,7 @@ public final class Window extends WindowAtomics {
    * buffer's instances.
    */
   public static Window create(Comm comm, Buf<?> memory) {
-    return create(comm, memory, Math.max(memory.type.extent(), 1));
+    return create(comm, memory, memory == null ? 1 : Math.max(memory.type.extent(), 1));
   }
 
   /** The same, with displacements in units of so many bytes. */
@@ -227,14 +227,30 @@ public final class Window extends WindowAtomics {
    * Completes all ranks' accesses, and opens an epoch for all. All call it: {@code MPI_Win_fence}.
    */
   public void fence() {
-    synchronize("fence", Mpi.UNDEFINED, () -> synchronizer.fence(true));
+    synchronize("fence", Mpi.UNDEFINED, () -> synchronizer.fence(true, parts.line::barrier));
   }
 
-  /** Runs accesses between two fences, and leaves no epoch open. If they throw, so does this. */
+  /**
+   * Runs accesses between two fences, and leaves no epoch open. If they throw, so does this, with
+   * no wait for other ranks: the second fence then goes on in the background.
+   */
   public void fence(Consumer<Window> accesses) {
     fence();
-    accesses.accept(this);
-    synchronize("fence", Mpi.UNDEFINED, () -> synchronizer.fence(false));
+    try {
+      accesses.accept(this);
+    } catch (RuntimeException | Error failure) {
+      try {
+        synchronize("fence", Mpi.UNDEFINED, () -> synchronizer.fence(false, this::startBarrier));
+      } catch (MpiException another) {
+        failure.addSuppressed(another);
+      }
+      throw failure;
+    }
+    synchronize("fence", Mpi.UNDEFINED, () -> synchronizer.fence(false, parts.line::barrier));
+  }
+
+  private void startBarrier() {
+    var _ = parts.line.async().barrier().future();
   }
 
   /** Opens this rank's memory to some origins, with no waiting: {@code MPI_Win_post}. */
@@ -274,7 +290,7 @@ public final class Window extends WindowAtomics {
 
   private Lock lock(String call, int rank, boolean exclusive) {
     synchronizeWith(call, rank, () -> synchronizer.lock(rank, exclusive));
-    return () -> unlock(rank);
+    return closing(rank, () -> unlock(rank));
   }
 
   /** Completes the accesses to a rank, and gives up its lock: {@code MPI_Win_unlock}. */
@@ -285,7 +301,20 @@ public final class Window extends WindowAtomics {
   /** Takes a shared lock on every rank's part, with no call by them: {@code MPI_Win_lock_all}. */
   public Lock lockAll() {
     synchronize("lockAll", Mpi.UNDEFINED, synchronizer::lockAll);
-    return this::unlockAll;
+    return closing(0, this::unlockAll);
+  }
+
+  /** Returns a lock that unlocks only while its own epoch lasts, and so never a later one. */
+  private Lock closing(int rank, Runnable unlock) {
+    if (rank == Mpi.PROC_NULL) {
+      return () -> {};
+    }
+    long epoch = epochs.numberAt(rank);
+    return () -> {
+      if (epochs.numberAt(rank) == epoch) {
+        unlock.run();
+      }
+    };
   }
 
   /** Completes all accesses, and gives up those locks: {@code MPI_Win_unlock_all}. */
@@ -332,7 +361,8 @@ public final class Window extends WindowAtomics {
         "free",
         Mpi.UNDEFINED,
         () -> {
-          synchronizer.finish();
+          epochs.requireAllEnded();
+          parts.line.barrier();
           try {
             Interception.asUser(attributes::clear);
           } finally {

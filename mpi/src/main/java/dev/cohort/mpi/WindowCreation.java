@@ -107,13 +107,22 @@ final class WindowCreation {
   }
 
   static long extentOf(Buf<?> memory) {
+    if (memory == null) {
+      throw new MpiException(ErrorClass.BUFFER, "the memory is null; for none, give Buf.empty()");
+    }
     if (memory.packedSize() == 0) {
       return 0;
     }
-    if (memory.type.low(memory.count) != 0) {
-      throw new MpiException(ErrorClass.TYPE, "a window's memory must start at its origin");
+    long bytes = memory.type.high(memory.count);
+    // Gaps among mixed primitives are padding. Any others are data that the user has not offered.
+    boolean gaps =
+        bytes != memory.packedSize()
+            && memory.type.signature(memory.type.size()) == memory.type.element();
+    if (gaps || memory.type.low(memory.count) != 0) {
+      throw new MpiException(
+          ErrorClass.TYPE, "a window's memory must be consecutive, unlike " + memory);
     }
-    return memory.type.high(memory.count);
+    return bytes;
   }
 
   private void connect() {

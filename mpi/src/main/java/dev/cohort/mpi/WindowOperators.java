@@ -37,7 +37,9 @@ final class WindowOperators implements Vocabulary {
   int numberOf(Op<?> op) {
     int number = operators.indexOf(op);
     if (number < 0) {
-      throw new MpiException(ErrorClass.OP, "the operator is not registered with the window");
+      throw new MpiException(
+          ErrorClass.OP,
+          "the operator is not registered: all ranks must call the window's register first");
     }
     return number;
   }

@@ -147,7 +147,9 @@ public final class Heap implements AutoCloseable {
               : "the segment has been freed");
     }
     if (!segment.equals(block.segment)) {
-      throw new MpiException(ErrorClass.BASE, "the segment is not the start of its block");
+      throw new MpiException(
+          ErrorClass.BASE,
+          "the segment is not the start of a block, but a slice or a window's memory");
     }
     return block;
   }

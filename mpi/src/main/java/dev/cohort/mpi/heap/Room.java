@@ -17,6 +17,8 @@ final class Room {
   /** For the lanes of ranks that have not yet talked. */
   private static final long KEPT_IN_FOLDER = 8 << 20;
 
+  private static final long TINY = 1024;
+
   private static final long KEPT_IN_MEMORY = 128 << 20;
 
   /** Asking about memory is slow, so it is done once for so many bytes. */
@@ -33,7 +35,16 @@ final class Room {
 
   void require(long bytes) throws IOException {
     long kept = Math.min(KEPT_IN_FOLDER, folder.getTotalSpace() / 4);
-    require(bytes, folder.getUsableSpace() - kept, "in " + folder.getParent());
+    // A file that is opened to save the job's data needs a tiny window, even when the heap is full.
+    long room = folder.getUsableSpace() - (bytes <= TINY ? kept / 2 : kept);
+    require(
+        bytes,
+        room,
+        "in "
+            + folder.getParent()
+            + ", beside "
+            + kept
+            + " kept for messages; COHORT_TMPDIR can name a larger folder");
     if (sinceLook.addAndGet(bytes) >= BYTES_PER_LOOK) {
       require(bytes, Math.min(availableMemory() - KEPT_IN_MEMORY, restOfShare()), "in memory");
       sinceLook.set(0);

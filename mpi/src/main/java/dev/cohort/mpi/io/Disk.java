@@ -72,6 +72,25 @@ public final class Disk {
     }
   }
 
+  /** Returns a number that all names of a file share, on any host, even before it is created. */
+  public static long identity(Path path) {
+    Path file = path.toAbsolutePath();
+    Path folder = file.getParent();
+    try {
+      return Files.exists(file) || folder == null
+          ? identityOfExisting(file)
+          : 31 * identityOfExisting(folder) + file.getFileName().toString().hashCode();
+    } catch (IOException e) {
+      throw Failures.of(e);
+    }
+  }
+
+  private static long identityOfExisting(Path path) throws IOException {
+    return path.getFileSystem().supportedFileAttributeViews().contains("unix")
+        ? (Long) Files.getAttribute(path, "unix:ino")
+        : path.toRealPath().toString().hashCode();
+  }
+
   /** Deletes a file. */
   public static void delete(Path path) {
     requireNoFolder(path);

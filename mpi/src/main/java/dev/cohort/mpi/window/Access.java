@@ -65,8 +65,11 @@ public final class Access {
     if (!within) {
       throw new MpiException(
           ErrorClass.RMA_RANGE,
-          "%d bytes of data from byte %d on reach outside the target's %d bytes"
-              .formatted(count * type.size(), offset - start, size));
+          "%d bytes of data from byte %d on reach outside the target's %s"
+              .formatted(
+                  count * type.size(),
+                  offset - start,
+                  size == Long.MAX_VALUE ? "memory" : size + " bytes"));
     }
   }
 

@@ -23,7 +23,12 @@ public final class Epochs {
     }
   }
 
-  private final boolean[] open;
+  private static final long CLOSED = 0;
+
+  /** For each rank, the number of the lock or start that covers it, or CLOSED. */
+  private final long[] open;
+
+  private long opened;
   private Kind kind = Kind.NONE;
   private int locks;
   private boolean posted;
@@ -34,7 +39,7 @@ public final class Epochs {
   private boolean usedSinceFence;
 
   Epochs(int ranks) {
-    open = new boolean[ranks];
+    open = new long[ranks];
   }
 
   /** Notes an access to a rank that an epoch covers. */
@@ -44,8 +49,13 @@ public final class Epochs {
     }
   }
 
+  /** Tells the epochs that cover a rank apart. */
+  public long numberAt(int rank) {
+    return open[rank];
+  }
+
   public boolean covers(int rank) {
-    return open[rank] || fenced;
+    return open[rank] != CLOSED || fenced;
   }
 
   public void requireCovers(int rank) {
@@ -70,18 +80,18 @@ public final class Epochs {
   synchronized void lock(int rank) {
     if (kind != Kind.LOCK) {
       begin(Kind.LOCK);
-    } else if (open[rank]) {
+    } else if (open[rank] != CLOSED) {
       throw refusal("rank " + rank + " is locked already");
     }
-    open[rank] = true;
+    open[rank] = ++opened;
     locks++;
   }
 
   synchronized void unlock(int rank) {
-    if (kind != Kind.LOCK || !open[rank]) {
-      throw refusal("rank " + rank + " has not been locked by itself");
+    if (kind != Kind.LOCK || open[rank] == CLOSED) {
+      throw refusal("lock has not been called for rank " + rank);
     }
-    open[rank] = false;
+    open[rank] = CLOSED;
     if (--locks == 0) {
       kind = Kind.NONE;
     }
@@ -90,7 +100,7 @@ public final class Epochs {
   synchronized void begin(Kind next, int[] ranks) {
     begin(next);
     for (int rank : ranks) {
-      open[rank] = true;
+      open[rank] = ++opened;
     }
   }
 
@@ -99,7 +109,7 @@ public final class Epochs {
       throw refusal(current.name + " has not been called");
     }
     kind = Kind.NONE;
-    Arrays.fill(open, false);
+    Arrays.fill(open, CLOSED);
   }
 
   synchronized void post() {
@@ -112,7 +122,7 @@ public final class Epochs {
     posted = false;
   }
 
-  synchronized void requireAllEnded() {
+  public synchronized void requireAllEnded() {
     requireKind(Kind.NONE);
     requireNotPosted();
     leaveFence();

@@ -24,34 +24,28 @@ public final class Synchronizer {
 
   private final Engine engine;
   private final Target[] targets;
-  private final Runnable barrier;
+
   private final int[] everyone;
   private int[] started = {};
 
   /** Done when all origins of the open exposure epoch have completed. */
   private @Nullable Operation exposure;
 
-  public Synchronizer(Engine engine, Target[] targets, Runnable barrier) {
+  public Synchronizer(Engine engine, Target[] targets) {
     this.engine = engine;
     this.targets = targets;
-    this.barrier = barrier;
+
     epochs = new Epochs(targets.length);
     everyone = IntStream.range(0, targets.length).toArray();
   }
 
-  public void fence(boolean opens) {
+  public void fence(boolean opens, Runnable barrier) {
     epochs.fence(opens);
     try {
       flush(everyone);
     } finally {
       barrier.run();
     }
-  }
-
-  /** Returns once no rank will access this one's memory again. */
-  public void finish() {
-    epochs.requireAllEnded();
-    barrier.run();
   }
 
   public void post(int[] origins) {

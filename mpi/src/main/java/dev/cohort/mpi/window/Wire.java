@@ -53,11 +53,12 @@ final class Wire {
   @SuppressWarnings("EnumOrdinal") // Ranks that talk have the same version.
   static Span request(Access access, byte[] type, Span operand) {
     int inline = access.kind.writes() && !hasDataApart(access) ? (int) access.bytes : 0;
-    ByteBuffer out = view(new byte[HEADER_BYTES + type.length + inline]);
+    byte[] bytes = new byte[HEADER_BYTES + type.length + inline];
+    ByteBuffer out = view(bytes);
     out.put((byte) access.kind.ordinal()).put((byte) (access.fetches ? 1 : 0));
     out.putInt(access.operator).putLong(access.offset).putLong(access.count);
     out.putLong(access.bytes).putLong(access.expected).putInt(type.length).put(type);
-    Span request = spanOf(out.array());
+    Span request = spanOf(bytes);
     Span.copy(operand, 0, request, out.position(), inline);
     return request;
   }

@@ -102,6 +102,6 @@ class MismatchTest {
                     world.reduce(1, Op.SUM, 0);
                   }
                 }),
-        "rank 1 called reduce(int, SUM, root 0), and this rank has not made that call");
+        "rank 1 called reduce(int, SUM, root 0) and sent 4 bytes, and this rank has not made that call");
   }
 }

@@ -114,6 +114,7 @@ final class Rank {
           router.abandon();
           engine.stop(new MpiException(ErrorClass.PROC_ABORTED, "the job has failed"));
         });
+    control.onSurvey(this::report);
     Optional<String> port = control.parent();
     if (port.isPresent()) {
       parent = world.processes().connect(port.get(), 0);
@@ -210,7 +211,7 @@ final class Rank {
   }
 
   /** Answers the launcher's survey. */
-  String report(boolean detailed) {
+  private String report(boolean detailed) {
     boolean hasOtherJobs = relations != null && relations.isActive();
     // A survey comes once a second, which spares each rank a thread for this.
     observers.lookForFlightRecorder();

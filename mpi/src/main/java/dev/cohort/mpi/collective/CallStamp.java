@@ -39,6 +39,11 @@ public final class CallStamp {
     return (Signature.call(signature) & FIELD) != 0;
   }
 
+  /** Drops the type, in which calls that agree may differ, since bytes match any. */
+  public static int withoutType(int signature) {
+    return Signature.of(Signature.call(signature), 0);
+  }
+
   /** Returns a text such as {@code reduce(double, SUM, root 0)}. */
   @SuppressWarnings("EnumOrdinal")
   public static String describe(int signature) {

@@ -1,5 +1,6 @@
 package dev.cohort.mpi.diagnosis;
 
+import dev.cohort.mpi.collective.CallStamp;
 import dev.cohort.mpi.diagnosis.Report.Line;
 import dev.cohort.mpi.diagnosis.Report.State;
 import dev.cohort.mpi.diagnosis.ThreadCensus.Active;
@@ -116,8 +117,8 @@ public record Examiner(
           !message.isUsers()
               ? call + ", on " + message.communicator()
               : (made.startsWith(call + "(") ? "" : call + ": ") + made + ", " + message.ordinal();
-      return new Line(
-          what + site.suffix(), Line.NOBODY, message.isUsers() ? message.key() : "", made);
+      String version = CallStamp.describe(CallStamp.withoutType(item.signature()));
+      return new Line(what + site.suffix(), Line.NOBODY, false, message.key(), version);
     }
     boolean plain =
         call.matches("(?i)(send|[sbr]send|receive|recv|m?probe)(Synchronous|Ready|Object)?");
@@ -126,7 +127,7 @@ public record Examiner(
             ? " "
             : !message.isUsers() ? ": needs word " : item.outgoing() ? ": send " : ": receive ";
     String text = call + verb + message.route(Line.PEER) + site.suffix();
-    return new Line(text, message.worldRank(), "", "");
+    return new Line(text, message.worldRank(), true, "", "");
   }
 
   /** Says how a message that nothing has matched differs from one that is wanted. */
@@ -149,8 +150,8 @@ public record Examiner(
         }
       }
     }
-    String text = how + "a message of " + came.bytes() + " bytes " + message.route();
-    return new Line(text);
+    String text = how + "a message of " + came.bytes() + " bytes " + message.route(Line.PEER);
+    return new Line(text, message.worldRank(), false, "", "");
   }
 
   private Phrase phrase(Item item) {

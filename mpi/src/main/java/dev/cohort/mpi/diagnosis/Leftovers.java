@@ -37,7 +37,8 @@ public final class Leftovers {
     }
     if (stray != null) {
       throw new MpiException(
-          ErrorClass.NOT_SAME, "ranks disagree about a collective call: " + stray.bothCalls());
+          ErrorClass.NOT_SAME,
+          "finalize: ranks disagree about a collective call: " + stray.bothCalls());
     }
     for (Item item : end == null ? List.<Item>of() : end.unattended()) {
       var message = new Phrase(item, dossiers.of(item), ranks);

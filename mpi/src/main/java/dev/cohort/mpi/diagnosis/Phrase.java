@@ -1,9 +1,11 @@
 package dev.cohort.mpi.diagnosis;
 
 import dev.cohort.mpi.collective.CallStamp;
+import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.diagnosis.Report.Line;
 import dev.cohort.mpi.engine.Envelope;
 import dev.cohort.mpi.engine.Inspection.Item;
+import dev.cohort.mpi.engine.Signature;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,9 +69,12 @@ record Phrase(Item item, @Nullable Dossier dossier, int ranks) {
         + communicator();
   }
 
-  /** Names the collective call alike on all its ranks. */
+  /** Names the collective call alike on all its ranks, if their versions of it compare. */
   String key() {
-    return dossier == null || dossier.context.remote() != null || !item.isUsers()
+    return dossier == null
+            || dossier.context.remote() != null
+            || !isUsers()
+            || Signature.element(item.signature()) == TypeMap.MIXED_ELEMENT
         ? ""
         : dossier.context.peer(0) + " " + dossier.context.idAt(0) + " " + item.tag();
   }
@@ -77,7 +82,7 @@ record Phrase(Item item, @Nullable Dossier dossier, int ranks) {
   /** Says what the sender of an unreceived message has called, and what this rank has. */
   String bothCalls() {
     String own = dossier == null ? "made another call" : dossier.agenda.recall(item.tag());
-    return "in %s, %s called %s, and this rank %s"
-        .formatted(ordinal(), peer(Integer.toString(item.peer())), made(), own);
+    return "in %s, %s called %s and sent %d bytes, and this rank %s"
+        .formatted(ordinal(), peer(Integer.toString(item.peer())), made(), item.bytes(), own);
   }
 }

@@ -41,6 +41,11 @@ final class Picture {
     return text.toString();
   }
 
+  /** Returns whether ranks wait in different versions of one collective call. */
+  static boolean showsDisagreement(List<@Nullable Report> reports) {
+    return !new Picture(reports).disagreements().isEmpty();
+  }
+
   /** Folds ranks that name the same peers, and then those whose peers are equally far away. */
   private List<Map.Entry<List<String>, BitSet>> groups() {
     var alone = new BitSet();
@@ -78,7 +83,7 @@ final class Picture {
     for (Line line : report.lines()) {
       String peer = relative ? offset(line.peer() - rank) : Integer.toString(line.peer());
       lines.add(line.text().replace(Line.PEER, peer));
-      if (line.peer() != Line.NOBODY && hasFinalized(line.peer())) {
+      if (line.waits() && line.peer() != Line.NOBODY && hasFinalized(line.peer())) {
         lines.add("near miss: rank " + peer + " has already finalized");
       }
     }

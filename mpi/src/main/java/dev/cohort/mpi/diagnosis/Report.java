@@ -27,16 +27,17 @@ public record Report(
    * A line of the picture.
    *
    * @param text has {@link #PEER} where the peer's number goes, so that ranks can be folded
-   * @param peer the world rank for which the line waits, or NOBODY
+   * @param peer the world rank that the line names, or NOBODY
+   * @param waits whether it waits for that rank
    * @param call names one collective call alike on all its ranks, or is empty
    * @param made what this rank has made of that call
    */
-  public record Line(String text, int peer, String call, String made) {
+  public record Line(String text, int peer, boolean waits, String call, String made) {
     public static final String PEER = "\uE000";
     public static final int NOBODY = -1;
 
     public Line(String text) {
-      this(text, NOBODY, "", "");
+      this(text, NOBODY, false, "", "");
     }
   }
 
@@ -45,7 +46,7 @@ public record Report(
     var text = new StringBuilder().append(state).append('\t').append(moves).append('\t');
     text.append(balance).append('\t').append(backlog).append('\t').append(finalizing);
     for (Line line : lines) {
-      text.append('\n').append(line.peer);
+      text.append('\n').append(line.peer).append('\t').append(line.waits);
       for (String field : List.of(line.text, line.call, line.made)) {
         text.append('\t').append(printable(field));
       }
@@ -58,7 +59,8 @@ public record Report(
     List<Line> lines = new ArrayList<>();
     for (int i = 1; i < rows.length; i++) {
       String[] fields = rows[i].split("\t", -1);
-      lines.add(new Line(fields[1], Integer.parseInt(fields[0]), fields[2], fields[3]));
+      int peer = Integer.parseInt(fields[0]);
+      lines.add(new Line(fields[2], peer, Boolean.parseBoolean(fields[1]), fields[3], fields[4]));
     }
     String[] head = rows[0].split("\t", -1);
     return new Report(

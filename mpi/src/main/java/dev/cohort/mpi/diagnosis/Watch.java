@@ -49,7 +49,8 @@ public final class Watch {
     lastMoves = moves;
     quiet = still ? quiet + 1 : 0;
     wasBlocked = blocked;
-    if (confirmed) {
+    // No other thread can mend a collective call that ranks disagree about.
+    if (confirmed || (still && Picture.showsDisagreement(all))) {
       return new Verdict(
           "deadlock: every rank waits, and no message is on its way\n" + Picture.of(all), true);
     }

@@ -2,7 +2,7 @@ package dev.cohort.mpi.engine;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -92,7 +92,7 @@ public record Inspection(
 
   private static Inspection ofLocked(Engine engine, boolean itemized) {
     engine.progress();
-    Map<Thread, List<Item>> waits = new IdentityHashMap<>();
+    Map<Thread, List<Item>> waits = new HashMap<>();
     for (Operation operation : engine.waiting.parked()) {
       if (!operation.isDone()) {
         waits.put(operation.sleeper, new ArrayList<>());

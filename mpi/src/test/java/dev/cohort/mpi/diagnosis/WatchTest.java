@@ -18,7 +18,7 @@ class WatchTest {
   }
 
   private static String waitsFor(int peer) {
-    return report(State.BLOCKED, 0, 0, new Line("receive from " + Line.PEER, peer, "", ""));
+    return report(State.BLOCKED, 0, 0, new Line("receive from " + Line.PEER, peer, true, "", ""));
   }
 
   /** Returns the verdicts on 20 surveys of two ranks, of which the first is blocked. */

@@ -29,8 +29,8 @@ public final class RawSocket {
   /** What {@link #receive} returns when nothing more will come. The channel tells why. */
   public static final int ENDED = -1;
 
-  /** Bounds the time for which a call holds up the collector. */
-  private static final long MOST_BYTES = 1 << 20;
+  /** Bounds the time for which a call holds up the collector to about a millisecond. */
+  private static final long MOST_BYTES = 4 << 20;
 
   private static final int MSG_DONTWAIT = 0x40;
   private static final int MSG_NOSIGNAL = 0x4000;

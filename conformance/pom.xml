@@ -13,7 +13,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <left.out.on.sockets>slow</left.out.on.sockets>
+    <sockets.threadsOnly>true</sockets.threadsOnly>
   </properties>
 
   <dependencies>
@@ -57,8 +57,9 @@
             <configuration>
               <systemPropertyVariables>
                 <cohort.transport>tcp</cohort.transport>
+                <junit.jupiter.extensions.autodetection.enabled>${sockets.threadsOnly}</junit.jupiter.extensions.autodetection.enabled>
               </systemPropertyVariables>
-              <excludedGroups>${left.out.on.sockets}</excludedGroups>
+              <excludedGroups>slow</excludedGroups>
               <reportNameSuffix>tcp</reportNameSuffix>
             </configuration>
           </execution>
@@ -72,8 +73,9 @@
               <argLine>--illegal-native-access=deny</argLine>
               <systemPropertyVariables>
                 <cohort.pretendHosts>abbac</cohort.pretendHosts>
+                <junit.jupiter.extensions.autodetection.enabled>${sockets.threadsOnly}</junit.jupiter.extensions.autodetection.enabled>
               </systemPropertyVariables>
-              <excludedGroups>${left.out.on.sockets}</excludedGroups>
+              <excludedGroups>slow</excludedGroups>
               <reportNameSuffix>mixed</reportNameSuffix>
             </configuration>
           </execution>

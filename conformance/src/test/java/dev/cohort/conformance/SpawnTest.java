@@ -159,7 +159,12 @@ class SpawnTest {
     }
 
     private static Holdings measure() throws IOException {
-      System.gc();
+      // The serial collector leaves some dead objects in place, except every fourth time.
+      long heap = Long.MAX_VALUE;
+      for (int i = 0; i < 4; i++) {
+        System.gc();
+        heap = Math.min(heap, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+      }
       String own = "cohort-job-" + ProcessHandle.current().pid() + "-";
       try (Stream<Path> descriptors = Files.list(Path.of("/proc/self/fd"));
           Stream<Path> folders = Files.list(JobFolder.pathFor("any").getParent())) {
@@ -168,7 +173,7 @@ class SpawnTest {
             descriptors.count(),
             sharedMappings(),
             folders.filter(folder -> folder.toString().contains(own)).count(),
-            ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+            heap);
       }
     }
 

@@ -43,6 +43,9 @@ public final class Engine implements AutoCloseable {
 
   long moves;
 
+  /** This job's ranks, which have the first indices. They are two loads nearer than the table. */
+  final Peer[] ownJob;
+
   /** None until this rank meets another job. */
   @Nullable Guests guests;
 
@@ -69,6 +72,7 @@ public final class Engine implements AutoCloseable {
     this.heap = heap;
     this.transport = transport;
     creditWindow = Frames.creditWindow(ranks);
+    ownJob = new Peer[ranks];
     peers = new PeerTable(this);
     express = new Express(this);
     waiting = new Waiting(this, crowded);
@@ -433,11 +437,7 @@ public final class Engine implements AutoCloseable {
     }
   }
 
-  @Nullable Loss refusalToSend(int peer, long envelope) {
-    return guests == null ? null : guests.refusalToSend(peer, envelope);
-  }
-
   Peer peer(int index) {
-    return peers.get(index);
+    return index >= 0 && index < ownJob.length ? ownJob[index] : peers.get(index);
   }
 }

@@ -43,16 +43,12 @@ public final class Express {
     }
     try {
       array.wrap(from, offset, bytes);
-      Outbox outbox = outboxFor(peer, envelope);
+      Outbox outbox = engine.peer(peer).expressOutbox;
       return outbox != null && outbox.sendWhole(envelope, signature, array, 0, bytes, !blocking);
     } finally {
       array.close(0);
       engine.lock.unlock();
     }
-  }
-
-  private @Nullable Outbox outboxFor(int peer, long envelope) {
-    return engine.refusalToSend(peer, envelope) == null ? engine.peer(peer).openOutbox : null;
   }
 
   /** Receives into a range of a primitive array. Returns the message's length, or DECLINED. */
@@ -104,7 +100,7 @@ public final class Express {
   /** Sends on behalf of an operation, which holds the lock. Returns false if it declines. */
   public boolean sendLocked(
       int peer, long envelope, int signature, Span from, long position, int bytes) {
-    Outbox outbox = outboxFor(peer, envelope);
+    Outbox outbox = engine.peer(peer).expressOutbox;
     return outbox != null && outbox.sendWhole(envelope, signature, from, position, bytes, false);
   }
 

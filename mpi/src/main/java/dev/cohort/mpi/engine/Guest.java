@@ -68,9 +68,7 @@ final class Guest implements FrameHandler {
   /** All is in order before the first operation fails, since that may start others. */
   private void cutOff(Loss loss, Runnable endOutbox) {
     var stranded = peer.traffic();
-    peer.loss = loss;
-    peer.openOutbox = null;
-    peer.inbox.discard();
+    peer.cutOff(loss);
     endOutbox.run();
     guests.onLost(this, loss);
     for (Operation operation : stranded) {

@@ -177,7 +177,9 @@ public final class Guests {
   }
 
   private void end(Tenancy tenancy) {
-    broken.remove(tenancy);
+    if (broken.remove(tenancy)) {
+      tenancy.countBroken(-1);
+    }
     tenancy.guests.forEach(this::letGo);
   }
 
@@ -219,6 +221,7 @@ public final class Guests {
     if (tenancy.breach == null) {
       tenancy.breach = loss;
       broken.add(tenancy);
+      tenancy.countBroken(1);
       tenancy.withdrawSends(loss);
     }
   }

@@ -19,6 +19,11 @@ final class Peer {
   /** The outbox, if the link is open and the peer is not lost. */
   @Nullable Outbox openOutbox;
 
+  /** The same, unless a broken communicator has the peer, so that each send must be checked. */
+  @Nullable Outbox expressOutbox;
+
+  private int brokenCommunicators;
+
   /** Why a rank of another job is out of reach, once it is. */
   @Nullable Loss loss;
 
@@ -47,8 +52,23 @@ final class Peer {
               transport.connect(way.alias),
               transport.sharesMemory(way.alias),
               way.creditWindow);
+      countBroken(0);
     }
     return openOutbox;
+  }
+
+  /** Takes note that more or fewer broken communicators have this peer. */
+  void countBroken(int change) {
+    brokenCommunicators += change;
+    expressOutbox = brokenCommunicators == 0 ? openOutbox : null;
+  }
+
+  /** Drops the link for good. */
+  void cutOff(Loss why) {
+    loss = why;
+    openOutbox = null;
+    expressOutbox = null;
+    inbox.discard();
   }
 
   /** Returns the sends and receives whose messages are on their way. */

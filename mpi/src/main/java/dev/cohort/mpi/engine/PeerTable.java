@@ -42,6 +42,7 @@ final class PeerTable {
     if (peer == null) {
       peer = add(address, ownWay(address));
       ownJob.put(address, peer);
+      engine.ownJob[peer.index] = peer;
     }
     return peer;
   }

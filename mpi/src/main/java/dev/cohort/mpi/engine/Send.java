@@ -45,7 +45,7 @@ public final class Send extends Operation {
       complete(engine);
       return;
     }
-    Loss loss = engine.refusalToSend(destination, envelope);
+    Loss loss = engine.guests == null ? null : engine.guests.refusalToSend(destination, envelope);
     if (loss != null) {
       abandon(loss, engine);
       return;

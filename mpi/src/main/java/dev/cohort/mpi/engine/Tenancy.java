@@ -59,6 +59,13 @@ final class Tenancy {
     return !engine.posted.select(this::receives).isEmpty() || !traffic().isEmpty();
   }
 
+  /** Tells all members that this has broken, with 1, or that it has gone since, with -1. */
+  void countBroken(int change) {
+    for (int place = 0; place < context.places(); place++) {
+      engine.peer(context.peer(place)).countBroken(change);
+    }
+  }
+
   /** Fails the sends to the ranks that remain, which may never receive them. */
   void withdrawSends(Loss loss) {
     for (Operation operation : traffic()) {

@@ -15,6 +15,7 @@ import dev.cohort.mpi.Datatype;
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.Launch;
 import dev.cohort.mpi.Mpi;
+import dev.cohort.mpi.MpiFile;
 import dev.cohort.mpi.Op;
 import dev.cohort.mpi.Port;
 import dev.cohort.mpi.Processes;
@@ -26,6 +27,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -33,8 +35,10 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Jobs that meet at a port, or on a socket. */
 @Timeout(60)
@@ -88,6 +92,40 @@ class PortTest {
     }
     window.free();
     all.disconnect();
+  }
+
+  @Test
+  void twoJobsWriteOneFile(@TempDir Path folder) throws Exception {
+    Path path = folder.resolve("ranks");
+    Jobs.connected(
+        2,
+        (_, other) -> write(other.merge(false), path),
+        1,
+        (_, other) -> write(other.merge(true), path));
+    assertThat(path).hasBinaryContent(new byte[] {0, 1, 2});
+  }
+
+  private static void write(Comm all, Path path) {
+    MpiFile file = MpiFile.open(all, path, MpiFile.Mode.CREATE, MpiFile.Mode.WRITE_ONLY);
+    file.setView(all.rank(), Datatype.BYTE, Datatype.BYTE);
+    file.writeAll(Buf.of(new byte[] {(byte) all.rank()}));
+    file.close();
+  }
+
+  @MpiTest(ranks = 2)
+  void anInterceptorSeesEachCallAndTheHandlerEachErrorOnce(Comm world) {
+    List<String> seen = new CopyOnWriteArrayList<>();
+    world.setErrorHandler(
+        (_, error) -> seen.add(error.errorClass() == ErrorClass.PORT ? "error" : "other"));
+    world.intercept(
+        (call, proceed) -> {
+          seen.add(call.name());
+          proceed.run();
+        });
+    assertRefused(ErrorClass.PORT, () -> world.processes().connect("", 0));
+    assertRefused(ErrorClass.PORT, world.processes().connectAsync("", 0)::await);
+    world.intercept(null);
+    assertThat(seen).containsExactly("connect", "error", "connectAsync", "await", "error");
   }
 
   @MpiTest(ranks = 4)

@@ -1,27 +1,20 @@
 package dev.cohort.mpi;
 
 import dev.cohort.mpi.engine.Operation;
-import dev.cohort.mpi.window.Epochs;
 import dev.cohort.mpi.window.Exposure;
-import dev.cohort.mpi.window.Synchronizer;
 import dev.cohort.mpi.window.Target;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.VarHandle;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Memory that each rank of a communicator opens to the others, which access it with no call by its
- * owner: {@code MPI_Win}. The accesses are in the superclasses, and need an open epoch.
+ * owner: {@code MPI_Win}. Its accesses and synchronisations are in its superclasses.
  *
  * <p>All ranks make a window together, and {@link #free} it together. It is not {@link
  * AutoCloseable}, because a rank that is failing must not wait for the others.
  */
-public final class Window extends WindowAtomics {
+public final class Window extends WindowEpochs {
   /** Where a window's memory comes from. */
   public enum Flavor {
     CREATED,
@@ -65,32 +58,15 @@ public final class Window extends WindowAtomics {
     }
   }
 
-  /** Stands for the window wherever a call needs a communicator. It has the name and the hints. */
-  final Comm face;
-
-  final Epochs epochs;
-  final WindowShortcut shortcut;
-  final WindowOperators operators;
-
-  private final WindowCreation parts;
-  private final Target[] targets;
-  private final Synchronizer synchronizer;
   private final Async async = new Async(this);
   private final Attributes attributes;
   private volatile ErrorHandler errorHandler;
-  private boolean freed;
 
   Window(WindowCreation parts) {
+    super(parts);
     Comm parent = parts.parent;
-    this.parts = parts;
-    targets = parts.targets;
-    operators = parts.operators;
-    synchronizer = new Synchronizer(parent.engine, targets);
-    epochs = synchronizer.epochs;
-    shortcut = new WindowShortcut(parent.owner, targets, epochs);
     attributes = new Attributes(parent);
     errorHandler = parent.errorHandler();
-    face = new Comm(parent.owner, parts.line.context, null);
     face.setErrorHandler((_, error) -> errorHandler.handle(parent, error));
   }
 
@@ -224,135 +200,6 @@ public final class Window extends WindowAtomics {
   }
 
   /**
-   * Completes all ranks' accesses, and opens an epoch for all. All call it: {@code MPI_Win_fence}.
-   */
-  public void fence() {
-    synchronize("fence", Mpi.UNDEFINED, () -> synchronizer.fence(true, parts.line::barrier));
-  }
-
-  /**
-   * Runs accesses between two fences, and leaves no epoch open. If they throw, so does this, with
-   * no wait for other ranks: the second fence then goes on in the background.
-   */
-  public void fence(Consumer<Window> accesses) {
-    fence();
-    try {
-      accesses.accept(this);
-    } catch (RuntimeException | Error failure) {
-      try {
-        synchronize("fence", Mpi.UNDEFINED, () -> synchronizer.fence(false, this::startBarrier));
-      } catch (MpiException another) {
-        failure.addSuppressed(another);
-      }
-      throw failure;
-    }
-    synchronize("fence", Mpi.UNDEFINED, () -> synchronizer.fence(false, parts.line::barrier));
-  }
-
-  private void startBarrier() {
-    var _ = parts.line.async().barrier().future();
-  }
-
-  /** Opens this rank's memory to some origins, with no waiting: {@code MPI_Win_post}. */
-  public void post(Group origins) {
-    synchronize("post", Mpi.UNDEFINED, () -> synchronizer.post(ranksOf(origins)));
-  }
-
-  /** Waits until some targets have posted, and opens an epoch for them: {@code MPI_Win_start}. */
-  public void start(Group targets) {
-    synchronize("start", Mpi.UNDEFINED, () -> synchronizer.start(ranksOf(targets)));
-  }
-
-  /** Completes the accesses since {@link #start}, and ends that epoch: {@code MPI_Win_complete}. */
-  public void complete() {
-    synchronize("complete", Mpi.UNDEFINED, synchronizer::complete);
-  }
-
-  /** Waits until the origins of {@link #post} have completed: {@code MPI_Win_wait}. */
-  public void await() {
-    synchronize("await", Mpi.UNDEFINED, () -> synchronizer.endExposure(true));
-  }
-
-  /** Does as {@link #await} if that takes no waiting, and says whether: {@code MPI_Win_test}. */
-  public boolean test() {
-    return seen("test", Mpi.UNDEFINED, () -> synchronizer.endExposure(false));
-  }
-
-  /** Waits for the exclusive lock on a rank's part, and opens an epoch: {@code MPI_Win_lock}. */
-  public Lock lock(int rank) {
-    return lock("lock", rank, true);
-  }
-
-  /** The same, for a lock that others may share: {@code MPI_Win_lock}. */
-  public Lock lockShared(int rank) {
-    return lock("lockShared", rank, false);
-  }
-
-  private Lock lock(String call, int rank, boolean exclusive) {
-    synchronizeWith(call, rank, () -> synchronizer.lock(rank, exclusive));
-    return closing(rank, () -> unlock(rank));
-  }
-
-  /** Completes the accesses to a rank, and gives up its lock: {@code MPI_Win_unlock}. */
-  public void unlock(int rank) {
-    synchronizeWith("unlock", rank, () -> synchronizer.unlock(rank));
-  }
-
-  /** Takes a shared lock on every rank's part, with no call by them: {@code MPI_Win_lock_all}. */
-  public Lock lockAll() {
-    synchronize("lockAll", Mpi.UNDEFINED, synchronizer::lockAll);
-    return closing(0, this::unlockAll);
-  }
-
-  /** Returns a lock that unlocks only while its own epoch lasts, and so never a later one. */
-  private Lock closing(int rank, Runnable unlock) {
-    if (rank == Mpi.PROC_NULL) {
-      return () -> {};
-    }
-    long epoch = epochs.numberAt(rank);
-    return () -> {
-      if (epochs.numberAt(rank) == epoch) {
-        unlock.run();
-      }
-    };
-  }
-
-  /** Completes all accesses, and gives up those locks: {@code MPI_Win_unlock_all}. */
-  public void unlockAll() {
-    synchronize("unlockAll", Mpi.UNDEFINED, synchronizer::unlockAll);
-  }
-
-  /** Completes the accesses to a rank so far, and leaves the epoch open: {@code MPI_Win_flush}. */
-  public void flush(int rank) {
-    if (!shortcut.flush(rank)) {
-      synchronizeWith("flush", rank, () -> synchronizer.flush(rank, false));
-    }
-  }
-
-  /** The same, for all ranks: {@code MPI_Win_flush_all}. */
-  public void flushAll() {
-    synchronize("flushAll", Mpi.UNDEFINED, synchronizer::flushAll);
-  }
-
-  /** Waits until the buffers of the accesses to a rank are free: {@code MPI_Win_flush_local}. */
-  public void flushLocal(int rank) {
-    synchronizeWith("flushLocal", rank, () -> synchronizer.flush(rank, true));
-  }
-
-  /** The same, for all ranks: {@code MPI_Win_flush_local_all}. */
-  public void flushLocalAll() {
-    synchronize("flushLocalAll", Mpi.UNDEFINED, synchronizer::flushAll);
-  }
-
-  /**
-   * Orders this thread's own loads and stores in the window against other ranks' accesses: {@code
-   * MPI_Win_sync}.
-   */
-  public void sync() {
-    synchronize("sync", Mpi.UNDEFINED, VarHandle::fullFence);
-  }
-
-  /**
    * Waits until all ranks have called this, and frees the window and any memory that it allocated:
    * {@code MPI_Win_free}. The caller's epochs must have ended.
    */
@@ -439,37 +286,6 @@ public final class Window extends WindowAtomics {
     return this;
   }
 
-  @Override
-  Accessing accessing(int rank) {
-    return isDirect(rank) ? face.owner.workspace().accessing() : new Accessing();
-  }
-
-  @Override
-  @Nullable Void run(Accessing accessing) {
-    accessing.issue();
-    return null;
-  }
-
-  @Override
-  @Nullable Void done() {
-    return null;
-  }
-
-  boolean isDirect(int rank) {
-    return rank >= 0 && rank < targets.length && targets[rank].direct() != null;
-  }
-
-  Target target(int rank) {
-    Arguments.requireRank(face.context, ErrorClass.RANK, "target", rank);
-    return targets[rank];
-  }
-
-  void requireLive() {
-    if (freed) {
-      throw new MpiException(ErrorClass.WIN, "the window has been freed");
-    }
-  }
-
   private WindowCreation requireDynamic() {
     requireFlavor(flavor() == Flavor.DYNAMIC, "dynamic");
     return parts;
@@ -479,50 +295,5 @@ public final class Window extends WindowAtomics {
     if (!holds) {
       throw new MpiException(ErrorClass.RMA_FLAVOR, "the window is not " + wanted);
     }
-  }
-
-  private int[] ranksOf(Group group) {
-    int[] ranks = group.translate(group(), IntStream.range(0, group.size()).toArray());
-    if (IntStream.of(ranks).anyMatch(rank -> rank == Mpi.UNDEFINED)) {
-      throw new MpiException(ErrorClass.GROUP, "the group has ranks that the window lacks");
-    }
-    return ranks;
-  }
-
-  private void synchronizeWith(String call, int rank, Runnable body) {
-    synchronize(
-        call,
-        rank,
-        () -> {
-          if (rank != Mpi.PROC_NULL) {
-            target(rank);
-            body.run();
-          }
-        });
-  }
-
-  private void synchronize(String call, int rank, Runnable body) {
-    seen(call, rank, returning(body));
-  }
-
-  /** Makes a call that an interceptor sees. */
-  private <T> T seen(String call, int rank, Supplier<T> body) {
-    return Interception.around(face, call, rank, Mpi.UNDEFINED, () -> local(call, body));
-  }
-
-  private <T> T local(String call, Supplier<T> body) {
-    try {
-      requireLive();
-      return body.get();
-    } catch (MpiException e) {
-      throw face.raise(call, e);
-    }
-  }
-
-  private static Supplier<Boolean> returning(Runnable body) {
-    return () -> {
-      body.run();
-      return true;
-    };
   }
 }

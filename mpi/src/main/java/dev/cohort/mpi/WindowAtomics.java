@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * The atomic accesses to one number in a {@link Window}. Each is complete when it returns, and
  * returns what was there before, or 0 from {@link Mpi#PROC_NULL}.
  */
-public abstract sealed class WindowAtomics extends WindowOperations<@Nullable Void> permits Window {
+public abstract sealed class WindowAtomics extends WindowOperations<@Nullable Void>
+    permits WindowEpochs {
   WindowAtomics() {}
 
   /** Sets a long at the target to {@code itself op value}: {@code MPI_Fetch_and_op}. */

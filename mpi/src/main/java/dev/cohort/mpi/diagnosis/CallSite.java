@@ -1,6 +1,6 @@
 package dev.cohort.mpi.diagnosis;
 
-import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * Where a thread is in the user's code.
@@ -9,9 +9,11 @@ import java.util.List;
  * @param place its file and line, or empty if the thread has no frame of the user's
  */
 public record CallSite(String call, String place) {
-  private static final List<String> LIBRARY =
-      List.of("dev.cohort.mpi.", "dev.cohort.compat.", "mpi.", "mpjbuf.", "mpjdev.");
-  private static final List<String> JDK = List.of("java.", "jdk.", "sun.", "com.sun.");
+  /** A facade's own packages only, since programs for it often lie in packages below those. */
+  private static final Pattern LIBRARY =
+      Pattern.compile("dev\\.cohort\\.(mpi|compat)\\..*|(mpi|mpjbuf|mpjdev)\\.[^.]*");
+
+  private static final Pattern JDK = Pattern.compile("(java|jdk|sun|com\\.sun)\\..*");
 
   /** Returns whether a class is neither the JDK's, nor Cohort's, nor a facade's. */
   public static boolean isUsers(String className) {
@@ -44,13 +46,8 @@ public record CallSite(String call, String place) {
     return 0;
   }
 
-  private static boolean isIn(List<String> packages, String className) {
-    for (String prefix : packages) {
-      if (className.startsWith(prefix)) {
-        return true;
-      }
-    }
-    return false;
+  private static boolean isIn(Pattern packages, String className) {
+    return packages.matcher(className).matches();
   }
 
   /** Returns the end of a line about the thread. */

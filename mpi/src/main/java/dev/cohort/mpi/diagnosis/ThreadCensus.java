@@ -130,7 +130,6 @@ final class ThreadCensus {
 
   /** Frames further out say only how the thread came to the code that now waits. */
   private static String innermostOfJdk(String frames) {
-    return String.join(
-        "\n", frames.lines().takeWhile(line -> line.contains("java.base")).toList());
+    return String.join("\n", frames.lines().takeWhile(line -> line.contains("java.base")).toList());
   }
 }

@@ -2,7 +2,6 @@ package mpi;
 
 /** What a receive or a probe found: {@code MPI_Status}. */
 public class Status extends mpjdev.Status {
-  private long bytes;
   private boolean cancelled;
 
   public Status() {}
@@ -15,7 +14,6 @@ public class Status extends mpjdev.Status {
     count = other.count;
     numEls = other.numEls;
     countInBytes = other.countInBytes;
-    bytes = other instanceof Status status ? status.bytes : countInBytes;
     cancelled = other instanceof Status status && status.cancelled;
   }
 
@@ -24,7 +22,6 @@ public class Status extends mpjdev.Status {
     var status = new Status();
     status.source = MPI.DIALECT.out(found.source());
     status.tag = MPI.DIALECT.out(found.tag());
-    status.bytes = found.bytes();
     status.cancelled = found.isCancelled();
     status.countInBytes = MPI.DIALECT.countOut(found.bytes());
     status.numEls = MPI.DIALECT.countOut(found.bytes() >> Integer.numberOfTrailingZeros(unit));
@@ -64,10 +61,13 @@ public class Status extends mpjdev.Status {
 
   /** Returns the array elements that came: {@code MPI_Get_elements}. */
   public int Get_elements(Datatype datatype) throws MPIException {
-    if (datatype.isObjects()) {
+    // The bytes of a long message do not fit an int, but its elements do.
+    if (datatype.isObjects() || countInBytes < 0) {
       return numEls;
     }
-    return MPI.DIALECT.countOut(bytes % datatype.unit == 0 ? bytes / datatype.unit : -1);
+    return countInBytes % datatype.unit == 0
+        ? countInBytes / datatype.unit
+        : MPI.DIALECT.undefined();
   }
 
   /** {@code MPI_Test_cancelled}. */

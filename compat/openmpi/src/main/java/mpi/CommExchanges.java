@@ -57,8 +57,7 @@ public abstract sealed class CommExchanges extends CommRooted permits CommNeighb
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .allGather(
                     source(sendbuf, sendcount, sendtype, recvbuf),
                     view(recvbuf, (long) recvcount * partners(), recvtype)));
@@ -78,7 +77,7 @@ public abstract sealed class CommExchanges extends CommRooted permits CommNeighb
   /** The same, for arrays too. */
   public final Request iAllGather(@Nullable Object buf, int count, Datatype type)
       throws MPIException {
-    return guard.start(() -> core().async().allGather(view(buf, (long) count * partners(), type)));
+    return guard.start(() -> async().allGather(view(buf, (long) count * partners(), type)));
   }
 
   /** {@code MPI_Allgatherv}. */
@@ -125,8 +124,7 @@ public abstract sealed class CommExchanges extends CommRooted permits CommNeighb
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .allGatherv(
                     source(sendbuf, sendcount, sendtype, recvbuf),
                     blocks(partners(), recvbuf, recvcounts, rdispls, recvtype, null)));
@@ -161,10 +159,7 @@ public abstract sealed class CommExchanges extends CommRooted permits CommNeighb
       @Nullable Datatype recvtype)
       throws MPIException {
     return guard.start(
-        () ->
-            core()
-                .async()
-                .allGatherv(blocks(partners(), recvbuf, recvcounts, rdispls, recvtype, null)));
+        () -> async().allGatherv(blocks(partners(), recvbuf, recvcounts, rdispls, recvtype, null)));
   }
 
   /** {@code MPI_Alltoall}. */
@@ -209,8 +204,7 @@ public abstract sealed class CommExchanges extends CommRooted permits CommNeighb
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .allToAll(
                     source(sendbuf, (long) sendcount * partners(), sendtype, recvbuf),
                     view(recvbuf, (long) recvcount * partners(), recvtype)));
@@ -270,8 +264,7 @@ public abstract sealed class CommExchanges extends CommRooted permits CommNeighb
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .allToAllv(
                     blocks(partners(), sendbuf, sendcounts, sdispls, sendtype, recvbuf),
                     blocks(partners(), recvbuf, recvcounts, rdispls, recvtype, null)));
@@ -353,8 +346,7 @@ public abstract sealed class CommExchanges extends CommRooted permits CommNeighb
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .allToAllw(
                     typedBlocks(partners(), sendbuf, sendcounts, sdispls, sendtypes, recvbuf),
                     typedBlocks(partners(), recvbuf, recvcounts, rdispls, recvtypes, null)));

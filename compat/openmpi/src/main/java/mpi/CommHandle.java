@@ -3,6 +3,7 @@ package mpi;
 import static mpi.MPI.DIALECT;
 
 import dev.cohort.compat.Roles;
+import dev.cohort.mpi.Deferred;
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.ValueRequest;
@@ -52,6 +53,10 @@ public abstract sealed class CommHandle permits CommMessages {
     }
     core = Guard.live(coming, ErrorClass.COMM, "communicator").value();
     return core;
+  }
+
+  final Deferred<dev.cohort.mpi.Request> async() {
+    return core().async();
   }
 
   final int partners() {

@@ -35,8 +35,7 @@ public abstract sealed class CommMessages extends CommHandle permits CommRooted 
   public final Request iSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     try {
-      return new Request(
-          core().async().send(view(buf, count, type), DIALECT.rankIn(dest), tag), guard);
+      return new Request(async().send(view(buf, count, type), DIALECT.rankIn(dest), tag), guard);
     } catch (MpiException e) {
       throw guard.raise(e);
     }
@@ -73,7 +72,7 @@ public abstract sealed class CommMessages extends CommHandle permits CommRooted 
   public final Request isSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     return guard.start(
-        () -> core().async().sendSynchronous(view(buf, count, type), DIALECT.rankIn(dest), tag));
+        () -> async().sendSynchronous(view(buf, count, type), DIALECT.rankIn(dest), tag));
   }
 
   /** {@code MPI_Ssend_init}. */
@@ -155,8 +154,7 @@ public abstract sealed class CommMessages extends CommHandle permits CommRooted 
   /** The same, for arrays too. */
   public final Request irSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return guard.start(
-        () -> core().async().sendReady(view(buf, count, type), DIALECT.rankIn(dest), tag));
+    return guard.start(() -> async().sendReady(view(buf, count, type), DIALECT.rankIn(dest), tag));
   }
 
   /** {@code MPI_Rsend_init}. */
@@ -196,9 +194,7 @@ public abstract sealed class CommMessages extends CommHandle permits CommRooted 
       throws MPIException {
     try {
       return new Request(
-          core()
-              .async()
-              .receive(view(buf, count, type), DIALECT.rankIn(source), DIALECT.tagIn(tag)),
+          async().receive(view(buf, count, type), DIALECT.rankIn(source), DIALECT.tagIn(tag)),
           guard);
     } catch (MpiException e) {
       throw guard.raise(e);

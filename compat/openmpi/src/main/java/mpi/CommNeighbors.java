@@ -55,8 +55,7 @@ public abstract sealed class CommNeighbors extends CommExchanges permits CommRed
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .neighborAllGather(
                     source(sendbuf, sendcount, sendtype, recvbuf),
                     view(recvbuf, (long) recvcount * degree(true), recvtype)));
@@ -106,8 +105,7 @@ public abstract sealed class CommNeighbors extends CommExchanges permits CommRed
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .neighborAllGatherv(
                     source(sendbuf, sendcount, sendtype, recvbuf),
                     blocks(degree(true), recvbuf, recvcounts, rdispls, recvtype, null)));
@@ -154,8 +152,7 @@ public abstract sealed class CommNeighbors extends CommExchanges permits CommRed
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .neighborAllToAll(
                     source(sendbuf, (long) sendcount * degree(false), sendtype, recvbuf),
                     view(recvbuf, (long) recvcount * degree(true), recvtype)));
@@ -215,8 +212,7 @@ public abstract sealed class CommNeighbors extends CommExchanges permits CommRed
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .neighborAllToAllv(
                     blocks(degree(false), sendbuf, sendcounts, sdispls, sendtype, recvbuf),
                     blocks(degree(true), recvbuf, recvcounts, rdispls, recvtype, null)));

@@ -46,8 +46,7 @@ public abstract sealed class CommReductions extends CommNeighbors permits Comm {
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .reduce(
                     hasBlock(root) ? operand(sendbuf, count, type, recvbuf) : null,
                     isRoot(root) ? view(recvbuf, count, type) : null,
@@ -70,7 +69,7 @@ public abstract sealed class CommReductions extends CommNeighbors permits Comm {
   /** The same, for arrays too. */
   public final Request iReduce(@Nullable Object buf, int count, Datatype type, Op op, int root)
       throws MPIException {
-    return guard.start(() -> core().async().reduce(view(buf, count, type), op.on(type), root));
+    return guard.start(() -> async().reduce(view(buf, count, type), op.on(type), root));
   }
 
   /** {@code MPI_Allreduce}. */
@@ -99,8 +98,7 @@ public abstract sealed class CommReductions extends CommNeighbors permits Comm {
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .allReduce(
                     operand(sendbuf, count, type, recvbuf),
                     view(recvbuf, count, type),
@@ -126,7 +124,7 @@ public abstract sealed class CommReductions extends CommNeighbors permits Comm {
   /** The same, for arrays too. */
   public final Request iAllReduce(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
-    return guard.start(() -> core().async().allReduce(view(buf, count, type), op.on(type)));
+    return guard.start(() -> async().allReduce(view(buf, count, type), op.on(type)));
   }
 
   /** {@code MPI_Reduce_scatter}. */
@@ -155,8 +153,7 @@ public abstract sealed class CommReductions extends CommNeighbors permits Comm {
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .reduceScatter(
                     shares(sendbuf, counts, type, recvbuf),
                     view(recvbuf, counts[core().rank()], type),
@@ -178,8 +175,7 @@ public abstract sealed class CommReductions extends CommNeighbors permits Comm {
   /** The same, for arrays too. */
   public final Request iReduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op)
       throws MPIException {
-    return guard.start(
-        () -> core().async().reduceScatter(shares(buf, counts, type, null), op.on(type)));
+    return guard.start(() -> async().reduceScatter(shares(buf, counts, type, null), op.on(type)));
   }
 
   /** {@code MPI_Reduce_scatter_block}. */
@@ -208,8 +204,7 @@ public abstract sealed class CommReductions extends CommNeighbors permits Comm {
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .reduceScatterBlock(
                     operand(sendbuf, (long) count * core().size(), type, recvbuf),
                     view(recvbuf, count, type),
@@ -235,9 +230,7 @@ public abstract sealed class CommReductions extends CommNeighbors permits Comm {
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
-                .reduceScatterBlock(view(buf, (long) count * core().size(), type), op.on(type)));
+            async().reduceScatterBlock(view(buf, (long) count * core().size(), type), op.on(type)));
   }
 
   /** {@code MPI_Reduce_local}. */

@@ -27,7 +27,7 @@ public abstract sealed class CommRooted extends CommMessages permits CommExchang
 
   /** {@code MPI_Ibarrier}. */
   public final Request iBarrier() throws MPIException {
-    return guard.start(() -> core().async().barrier());
+    return guard.start(() -> async().barrier());
   }
 
   /** {@code MPI_Bcast}. */
@@ -51,8 +51,7 @@ public abstract sealed class CommRooted extends CommMessages permits CommExchang
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .broadcast(
                     view(buf, root == MPI.PROC_NULL ? 0 : count, type), DIALECT.rankIn(root)));
   }
@@ -102,8 +101,7 @@ public abstract sealed class CommRooted extends CommMessages permits CommExchang
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .gather(
                     hasBlock(root) ? source(sendbuf, sendcount, sendtype, recvbuf) : null,
                     isRoot(root) ? view(recvbuf, (long) recvcount * partners(), recvtype) : null,
@@ -125,7 +123,7 @@ public abstract sealed class CommRooted extends CommMessages permits CommExchang
   /** The same, for arrays too. */
   public final Request iGather(@Nullable Object buf, int count, Datatype type, int root)
       throws MPIException {
-    return guard.start(() -> core().async().gather(inPlace(buf, count, type, root), root));
+    return guard.start(() -> async().gather(inPlace(buf, count, type, root), root));
   }
 
   /** {@code MPI_Gatherv}. */
@@ -185,8 +183,7 @@ public abstract sealed class CommRooted extends CommMessages permits CommExchang
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .gatherv(
                     hasBlock(root) ? source(sendbuf, sendcount, sendtype, recvbuf) : null,
                     isRoot(root)
@@ -229,8 +226,7 @@ public abstract sealed class CommRooted extends CommMessages permits CommExchang
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .gatherv(blocks(partners(), recvbuf, recvcounts, rdispls, recvtype, null), root));
   }
 
@@ -249,8 +245,7 @@ public abstract sealed class CommRooted extends CommMessages permits CommExchang
   /** The same, for arrays too. */
   public final Request iGatherv(@Nullable Object buf, int count, Datatype type, int root)
       throws MPIException {
-    return guard.start(
-        () -> core().async().gatherv(view(buf, count, type), null, DIALECT.rankIn(root)));
+    return guard.start(() -> async().gatherv(view(buf, count, type), null, DIALECT.rankIn(root)));
   }
 
   /** {@code MPI_Scatter}. */
@@ -300,8 +295,7 @@ public abstract sealed class CommRooted extends CommMessages permits CommExchang
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .scatter(
                     isRoot(root)
                         ? source(sendbuf, (long) sendcount * partners(), sendtype, recvbuf)
@@ -325,7 +319,7 @@ public abstract sealed class CommRooted extends CommMessages permits CommExchang
   /** The same, for arrays too. */
   public final Request iScatter(@Nullable Object buf, int count, Datatype type, int root)
       throws MPIException {
-    return guard.start(() -> core().async().scatter(inPlace(buf, count, type, root), root));
+    return guard.start(() -> async().scatter(inPlace(buf, count, type, root), root));
   }
 
   /** {@code MPI_Scatterv}. */
@@ -385,8 +379,7 @@ public abstract sealed class CommRooted extends CommMessages permits CommExchang
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .scatterv(
                     isRoot(root)
                         ? blocks(partners(), sendbuf, sendcounts, sdispls, sendtype, recvbuf)
@@ -430,8 +423,7 @@ public abstract sealed class CommRooted extends CommMessages permits CommExchang
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .scatterv(blocks(partners(), sendbuf, sendcounts, sdispls, sendtype, null), root));
   }
 
@@ -450,8 +442,7 @@ public abstract sealed class CommRooted extends CommMessages permits CommExchang
   /** The same, for arrays too. */
   public final Request iScatterv(@Nullable Object buf, int count, Datatype type, int root)
       throws MPIException {
-    return guard.start(
-        () -> core().async().scatterv(null, view(buf, count, type), DIALECT.rankIn(root)));
+    return guard.start(() -> async().scatterv(null, view(buf, count, type), DIALECT.rankIn(root)));
   }
 
   private Buf<Object> inPlace(@Nullable Object buf, long count, Datatype type, int root) {

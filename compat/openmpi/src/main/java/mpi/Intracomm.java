@@ -169,8 +169,7 @@ public non-sealed class Intracomm extends CommProcesses {
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .scan(
                     Memory.operand(sendbuf, count, type, recvbuf),
                     Memory.view(recvbuf, count, type),
@@ -192,7 +191,7 @@ public non-sealed class Intracomm extends CommProcesses {
   /** The same, for arrays too. */
   public final Request iScan(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
-    return guard.start(() -> core().async().scan(Memory.view(buf, count, type), op.on(type)));
+    return guard.start(() -> async().scan(Memory.view(buf, count, type), op.on(type)));
   }
 
   /** {@code MPI_Exscan}. */
@@ -221,8 +220,7 @@ public non-sealed class Intracomm extends CommProcesses {
       throws MPIException {
     return guard.start(
         () ->
-            core()
-                .async()
+            async()
                 .exclusiveScan(
                     Memory.operand(sendbuf, count, type, recvbuf),
                     Memory.view(recvbuf, count, type),
@@ -244,8 +242,7 @@ public non-sealed class Intracomm extends CommProcesses {
   /** The same, for arrays too. */
   public final Request iExScan(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
-    return guard.start(
-        () -> core().async().exclusiveScan(Memory.view(buf, count, type), op.on(type)));
+    return guard.start(() -> async().exclusiveScan(Memory.view(buf, count, type), op.on(type)));
   }
 
   final dev.cohort.mpi.@Nullable Comm make(Supplier<dev.cohort.mpi.@Nullable Comm> call)

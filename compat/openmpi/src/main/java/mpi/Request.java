@@ -36,7 +36,11 @@ public class Request implements Freeable {
   /** Lets the operation go on unattended: {@code MPI_Request_free}. */
   @Override
   public void free() throws MPIException {
+    dev.cohort.mpi.Request request = running;
     running = null;
+    if (request != null) {
+      var _ = request.future();
+    }
   }
 
   /** {@code MPI_Cancel}. */

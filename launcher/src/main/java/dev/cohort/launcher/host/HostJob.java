@@ -207,6 +207,7 @@ public final class HostJob implements Site, Runnable {
             new Assignment(rank, plan.size(), task.number(), binding.next(), share);
         boolean readsInput = rank == 0 && plan.hasInput();
         Process process = start(command.of(assignment), readsInput);
+        processes.add(process, pmi.greeting(rank));
         RankWatcher watcher =
             new RankWatcher(
                 assignment,
@@ -236,7 +237,6 @@ public final class HostJob implements Site, Runnable {
     InputStream relayed = readsInput ? relayedInput : null;
     Redirect input = readsInput && relayed == null ? Redirect.INHERIT : Redirect.PIPE;
     Process process = command.redirectInput(input).start();
-    processes.add(process);
     if (relayed == null) {
       process.getOutputStream().close();
     } else {

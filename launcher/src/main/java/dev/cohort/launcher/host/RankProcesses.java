@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -15,10 +16,13 @@ final class RankProcesses {
   private static final long DEATH_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   private final List<Process> ranks = new ArrayList<>();
+  private final List<CountDownLatch> greetings = new ArrayList<>();
   private final Set<ProcessHandle> offspring = new HashSet<>();
 
-  void add(Process rank) {
+  /** Adds a rank, with what opens when its JVM is up. */
+  void add(Process rank, CountDownLatch greeting) {
     ranks.add(rank);
+    greetings.add(greeting);
   }
 
   /** Notes the ranks' descendants, since nothing leads to them once their rank has died. */
@@ -43,6 +47,12 @@ final class RankProcesses {
     List<ProcessHandle> all = new ArrayList<>();
     ranks.forEach(rank -> all.add(rank.toHandle()));
     all.addAll(offspring);
+    for (int i = 0; i < ranks.size(); i++) {
+      // A JVM that is still starting has no hooks to run, and may print an error if asked to end.
+      if (greetings.get(i).getCount() > 0) {
+        all.get(i).destroyForcibly();
+      }
+    }
     all.forEach(ProcessHandle::destroy);
     awaitRanks(GRACE_NANOS);
     all.forEach(ProcessHandle::destroyForcibly);

@@ -15,6 +15,7 @@ import dev.cohort.mpi.control.JobFolder;
 import dev.cohort.mpi.control.PmiMessage;
 import dev.cohort.mpi.control.Processors;
 import dev.cohort.mpi.trace.Recording;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -152,10 +153,12 @@ public final class HostJob implements Site, Runnable {
       server = pmi;
       try {
         describe(plan, folder.path());
-        if (!plan.tasks().isEmpty()) {
+        if (plan.tasks().isEmpty()) {
+          keep(folder.path());
+        } else {
           startRanks(plan, folder.path(), pmi);
+          watch();
         }
-        watch();
       } catch (IOException | RuntimeException e) {
         // Now, or the ranks that are about to be ended would get the blame.
         fail(e);
@@ -181,6 +184,22 @@ public final class HostJob implements Site, Runnable {
             .with("size", plan.size())
             .withText("programs", plan.title());
     Files.move(Files.writeString(folder.resolve("draft"), about.line()), JobFolder.aboutIn(folder));
+  }
+
+  /** Waits for the job's end. With no rank to do it, a shell removes a killed launcher's folder. */
+  private void keep(Path folder) throws IOException, InterruptedException {
+    String script = "trap '' INT TERM HUP; read -r line; rm -rf \"$0\"";
+    Process janitor =
+        File.separatorChar == '/'
+            ? new ProcessBuilder("/bin/sh", "-c", script, folder.toString()).start()
+            : null;
+    try {
+      over.await();
+    } finally {
+      if (janitor != null) {
+        janitor.destroyForcibly();
+      }
+    }
   }
 
   private void startRanks(HostPlan plan, Path folder, PmiServer pmi) throws IOException {

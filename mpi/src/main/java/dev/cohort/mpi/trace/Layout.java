@@ -22,7 +22,9 @@ final class Layout {
     LANE
   }
 
+  /** It is 0 until the files are ready. */
   static final int RANKS = 0;
+
   static final int CAPACITY = 1;
 
   /** The number of entries that were ever written. */

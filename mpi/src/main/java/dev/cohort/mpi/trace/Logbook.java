@@ -35,8 +35,6 @@ final class Logbook {
     words = new Mapping(Layout.wordsIn(folder, rank), bytes(Layout.ring(ranks, capacity)));
     words.reserve(position(0), bytes(Layout.ring(ranks, STEP)));
     set(Layout.CAPACITY, capacity);
-    set(Layout.BEGAN, System.nanoTime());
-    set(Layout.RANKS, ranks);
   }
 
   private static long bytes(int words) {

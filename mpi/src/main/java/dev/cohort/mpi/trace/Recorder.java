@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,15 +53,20 @@ public final class Recorder {
   }
 
   private final Logbook book;
+  private final LongSupplier time;
   private final Map<Site, Integer> sites = new HashMap<>();
   private final Map<String, Integer> comms = new HashMap<>();
   private final List<Lane> lanes = new ArrayList<>();
   private int runs;
 
   /** Begins a rank's files in a folder. */
-  public Recorder(Path folder, int rank, int ranks, int ranksOnHost) throws IOException {
+  public Recorder(Path folder, int rank, int ranks, int ranksOnHost, LongSupplier time)
+      throws IOException {
+    this.time = time;
     book = new Logbook(folder, rank, ranks, ranksOnHost);
     book.label(Label.HOST, 0, HostName.get());
+    book.set(Layout.BEGAN, time.getAsLong());
+    book.set(Layout.RANKS, ranks);
     indexOf("");
   }
 
@@ -69,7 +75,9 @@ public final class Recorder {
     if (ofThisProcess == null) {
       Path folder = Objects.requireNonNull(control.sharedMemoryFile().getParent());
       try {
-        ofThisProcess = new Recorder(folder, control.rank(), control.size(), control.ranksOnHost());
+        ofThisProcess =
+            new Recorder(
+                folder, control.rank(), control.size(), control.ranksOnHost(), System::nanoTime);
       } catch (IOException e) {
         throw new MpiException(ErrorClass.OTHER, "cannot keep a trace in " + folder + ": " + e, e);
       }
@@ -85,7 +93,7 @@ public final class Recorder {
    */
   public synchronized long begin(int leader, Clock clock) {
     if (runs == 0) {
-      book.set(Layout.BEGAN, System.nanoTime());
+      book.set(Layout.BEGAN, time.getAsLong());
       book.set(Layout.LEADER, leader);
       book.set(Layout.CLOCK, clock.at());
       book.set(Layout.CLOCK + 1, clock.behind());
@@ -112,7 +120,7 @@ public final class Recorder {
             && last.details().equals(details)
             && last.repeats() < Entry.Call.MOST_REPEATS
             && polledAt - last.end() < POLL_GAP_NANOS;
-    long now = System.nanoTime();
+    long now = time.getAsLong();
     var call = new Entry.Call(now, now, lane == null ? 0 : lane.index, index, details, 1);
     if (lane != null) {
       book.set(Layout.lane(lane.index), call);
@@ -123,7 +131,7 @@ public final class Recorder {
   /** Notes that a call has returned or thrown. */
   public synchronized void leave(Visit visit) {
     Entry.Call call = visit.call;
-    long now = System.nanoTime();
+    long now = time.getAsLong();
     int totals = Layout.totals(call.site());
     book.add(totals, 1);
     book.add(totals + 1, now - call.start());
@@ -157,7 +165,7 @@ public final class Recorder {
 
   /** Notes that a message from a rank has met its receive. */
   public synchronized void received(int rank, long number) {
-    book.append(new Entry.Received(System.nanoTime(), rank, number));
+    book.append(new Entry.Received(time.getAsLong(), rank, number));
   }
 
   /** Adds to the traffic with a rank. */

@@ -14,8 +14,8 @@ public final class Footprint {
     Mpi.run(
         world -> {
           world.barrier();
-          long resident = world.allReduce(kibibytes("Rss:"), Op.SUM) / world.size() >> 10;
-          long share = world.allReduce(kibibytes("Pss:"), Op.SUM) / world.size() >> 10;
+          long resident = world.allReduce(kibibytes("Rss:"), Op.SUM) / world.size() / 1024;
+          long share = world.allReduce(kibibytes("Pss:"), Op.SUM) / world.size() / 1024;
           if (world.rank() == 0) {
             IO.println(resident + " " + share);
           }

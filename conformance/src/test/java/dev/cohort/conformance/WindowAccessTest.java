@@ -67,7 +67,8 @@ class WindowAccessTest {
         List.of(Op.SUM, Op.REPLACE, Op.BITWISE_XOR, Op.REPLACE, Op.NO_OP).get(action % 5);
     long[] before = new long[count];
     for (int i = 0; i < count; i++) {
-      long old = before[i] = model[rank][first + i * stride];
+      long old = model[rank][first + i * stride];
+      before[i] = old;
       model[rank][first + i * stride] =
           switch (action) {
             case 0 -> old + values[i];
@@ -278,7 +279,7 @@ class WindowAccessTest {
     int count = 3001;
     double[] doubles = IntStream.range(0, count).mapToDouble(i -> i / 4.0).toArray();
     int[] ints = IntStream.range(0, count).map(i -> -i).toArray();
-    Window window = Window.allocate(world, 16 * count, 4);
+    Window window = Window.allocate(world, 16L * count, 4);
     for (int round = 0; round < 2; round++) {
       window.fence(
           _ -> {

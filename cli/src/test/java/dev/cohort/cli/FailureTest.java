@@ -47,6 +47,12 @@ class FailureTest extends CommandFixture {
   }
 
   @Test
+  void aHeapThatStaysFullIsNamedToo() throws Exception {
+    Run run = cohort("run", "-n", "1", "-Xmx32m", "-cp", PROGRAMS, Programs.Leaks.class.getName());
+    assertThat(run.failure(1)).containsPattern("rank 0 .*(out of memory|OutOfMemoryError)");
+  }
+
+  @Test
   void whenAllRanksThrowThereIsOneStackTrace() throws Exception {
     assertThat(launch(3, Programs.AllThrow.class).failure(1))
         .containsOnlyOnce("IOException: no disk")

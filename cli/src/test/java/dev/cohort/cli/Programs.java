@@ -122,6 +122,28 @@ final class Programs {
     }
   }
 
+  /** Leaves no room even for a stack trace. */
+  static class Leaks {
+    static Object[] hoard;
+
+    void main() {
+      Mpi.run(
+          _ -> {
+            for (int length = 1 << 16; ; ) {
+              try {
+                Object[] piece = new Object[length];
+                piece[0] = hoard;
+                hoard = piece;
+              } catch (OutOfMemoryError e) {
+                if ((length /= 16) == 0) {
+                  throw e;
+                }
+              }
+            }
+          });
+    }
+  }
+
   static class LeavesALineOpen {
     void main() {
       IO.print("partial");

@@ -19,11 +19,13 @@ final class Lifeline implements Runnable, Supervisor {
 
   private final Assignment assignment;
   private final PmiSocket channel;
+  private final LastWords lastWords;
   private final Semaphore spoilHeard = new Semaphore(0);
   private volatile @Nullable Function<Boolean, String> status;
 
   private Lifeline(Assignment assignment) {
     this.assignment = assignment;
+    lastWords = new LastWords(assignment.rank());
     channel = connectPmi();
     try {
       // The answer ensures that the launcher takes no exit of the program for a JVM's failed start.
@@ -71,8 +73,7 @@ final class Lifeline implements Runnable, Supervisor {
     } catch (IOException e) {
       throw abandon();
     } catch (RuntimeException | Error e) {
-      // Even the report failed, as it may with a full heap. The launcher still sees an exit.
-      Runtime.getRuntime().halt(1);
+      lastWords.haltAfter(e);
     }
     while (true) {
       Thread.interrupted();

@@ -2,6 +2,7 @@ package dev.cohort.mpi;
 
 import dev.cohort.mpi.data.Reducer;
 import dev.cohort.mpi.data.TypeMap;
+import dev.cohort.mpi.engine.Protocol;
 import dev.cohort.mpi.window.Vocabulary;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -46,6 +47,7 @@ final class WindowOperators implements Vocabulary {
 
   @Override
   public Reducer reducer(int operator, TypeMap type) {
+    Protocol.require(operator >= 0 && operator < operators.size(), "an unknown operator");
     return operators.get(operator).reducer(type);
   }
 
@@ -60,7 +62,7 @@ final class WindowOperators implements Vocabulary {
   @Override
   public TypeMap type(byte[] encoded) {
     return encoded.length == 1
-        ? TypeMap.ofElement(encoded[0])
+        ? TypeMap.ofElement(Byte.toUnsignedInt(encoded[0]))
         : DatatypeDecoder.decode(encoded, application.getClassLoader()).map;
   }
 }

@@ -44,7 +44,11 @@ public record PmiMessage(String line) {
 
   /** Returns a field's value as a number. */
   public int number(String name) {
-    return Integer.parseInt(word(name));
+    try {
+      return Integer.parseInt(word(name));
+    } catch (NumberFormatException e) {
+      throw new MpiException(ErrorClass.OTHER, name + " is no number in the PMI message: " + line);
+    }
   }
 
   /** Returns a field that was added by {@link #withText}. */
@@ -57,7 +61,12 @@ public record PmiMessage(String line) {
   }
 
   static String decode(String word) {
-    return new String(Base64.getUrlDecoder().decode(word.substring(1)), UTF_8);
+    try {
+      return new String(Base64.getUrlDecoder().decode(word.substring(1)), UTF_8);
+    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+      // It may hold the job's secret, so it is not shown.
+      throw new MpiException(ErrorClass.OTHER, "a value in a PMI message is damaged");
+    }
   }
 
   /** Tells whether this reply reports success, which some servers do by leaving the code out. */

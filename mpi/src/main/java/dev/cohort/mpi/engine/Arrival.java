@@ -29,6 +29,7 @@ public final class Arrival extends Matchable implements Incoming {
 
   @Override
   public boolean take(MemorySegment piece, long at, int bytes, Engine engine) {
+    Protocol.require(bytes <= length - filled, "a message longer than it said");
     MemorySegment.copy(piece, at, payload, filled, bytes);
     filled += bytes;
     return filled == length;

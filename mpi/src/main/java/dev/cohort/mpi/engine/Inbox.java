@@ -34,6 +34,7 @@ final class Inbox implements FrameHandler {
   private @Nullable SingleCopy singleCopy;
   private final long refundAt;
   private long creditOwed;
+  private long offersHeard;
 
   /** Where the peer's frames come from, once it has sent one. */
   @Nullable Source source;
@@ -73,6 +74,7 @@ final class Inbox implements FrameHandler {
 
   private void onEager(
       int signature, long envelope, long length, MemorySegment payload, long at, int bytes) {
+    Protocol.require(length >= 0 && length <= Frames.LONGEST_EAGER, "an impossible length");
     if (engine.posted.find(peer.index, envelope) instanceof Receive receive) {
       engine.posted.remove(receive);
       receive.match(peer.index, envelope, signature, length);
@@ -94,11 +96,13 @@ final class Inbox implements FrameHandler {
   private void onOther(int kind, int a, long b, long c, MemorySegment payload, long at, int bytes) {
     switch (kind) {
       case Frames.MORE -> {
+        Protocol.require(unfinished != null, "a piece of no message");
         if (Objects.requireNonNull(unfinished).take(payload, at, bytes, engine)) {
           unfinished = null;
         }
       }
       case Frames.DATA -> {
+        Protocol.require(!accepted.isEmpty(), "data that nobody asked for");
         if (accepted.element().take(payload, at, bytes, engine)) {
           accepted.remove();
         }
@@ -110,7 +114,7 @@ final class Inbox implements FrameHandler {
       case Frames.ACCEPT -> peer.outbox().onAccept(a, c);
       case Frames.RETRACTED -> peer.outbox().onRetracted(a);
       case Frames.CREDIT -> peer.outbox().onCredit(c);
-      default -> throw new IllegalStateException("a frame of unknown kind " + kind);
+      default -> Protocol.require(false, "a frame of unknown kind " + kind);
     }
   }
 
@@ -123,7 +127,10 @@ final class Inbox implements FrameHandler {
 
   private void onOffer(
       int signature, long envelope, long length, MemorySegment words, long at, int bytes) {
+    Protocol.require(
+        length >= 0 && (bytes == Long.BYTES || bytes == 3 * Long.BYTES), "a malformed offer");
     int ticket = ticketIn(words, at);
+    Protocol.require(Tickets.isPossible(ticket, offersHeard++), "an impossible ticket");
     Arrival message = engine.arrivals.take(0);
     message.block = bytes > Long.BYTES ? words.get(WORD, at + Long.BYTES) : Heap.UNNAMED;
     message.offset = bytes > Long.BYTES ? words.get(WORD, at + 2 * Long.BYTES) : 0;
@@ -146,6 +153,7 @@ final class Inbox implements FrameHandler {
   }
 
   private void onRetract(int ticket) {
+    Protocol.require(ticket >= 0 && ticket < offers.length, "the retraction of no offer");
     Arrival message = offers[ticket];
     // Otherwise it has matched, and the sender will hear so.
     if (message != null && message.queued) {

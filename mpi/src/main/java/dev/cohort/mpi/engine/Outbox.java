@@ -283,6 +283,7 @@ final class Outbox {
   void onAccept(int ticket, long wanted) {
     Send send = tickets.redeem(ticket);
     send.ticket = Frames.NO_TICKET;
+    Protocol.require(wanted >= 0 && wanted <= send.length, "a wish for more than was offered");
     send.wanted = wanted;
     if (wanted == 0) {
       send.complete(engine);

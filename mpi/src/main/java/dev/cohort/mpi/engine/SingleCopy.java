@@ -61,6 +61,7 @@ final class SingleCopy {
 
   /** Completes the oldest shared receive. */
   void onCopied(int ticket, long bytes) {
+    Protocol.require(!shared.isEmpty(), "a copy that nobody asked for");
     Half half = shared.remove();
     long length = half.receive.stored();
     if (bytes == 0) {

@@ -83,6 +83,15 @@ public final class Exposure {
     }
   }
 
+  /** Throws unless an access lies in the memory. A server asks before it makes room for one. */
+  void requireWithin(Access access) {
+    if (plain != null) {
+      access.requireWithin(0, plain.memory.byteSize());
+    } else {
+      Objects.requireNonNull(regions).find(access);
+    }
+  }
+
   void open(Span target, Access access) {
     if (plain != null) {
       target.openInPlace(plain.memory, access.offset, access.count, access.type, false);

@@ -14,7 +14,7 @@ public final class Regions {
   private static final long GAP = 1L << 32;
 
   /** The open span keeps a block of the shared heap from being freed. */
-  private record Region(Object base, long offset, long bytes, Span pin) {}
+  record Region(Object base, long offset, long bytes, Span pin) {}
 
   private final ConcurrentSkipListMap<Long, Region> byAddress = new ConcurrentSkipListMap<>();
   private long next;
@@ -53,15 +53,21 @@ public final class Regions {
     byAddress.keySet().forEach(this::remove);
   }
 
-  /** Opens a span on the data of an access, or throws if no one region holds it. */
-  void open(Span span, Access access) {
+  /** Returns the one region that holds the data of an access, with its address, or throws. */
+  Map.Entry<Long, Region> find(Access access) {
     Map.Entry<Long, Region> found =
         byAddress.floorEntry(access.offset + access.type.low(access.count));
     if (found == null) {
       throw new MpiException(ErrorClass.RMA_RANGE, "nothing is attached at " + access.offset);
     }
+    access.requireWithin(found.getKey(), found.getValue().bytes);
+    return found;
+  }
+
+  /** Opens a span on the data of an access. */
+  void open(Span span, Access access) {
+    Map.Entry<Long, Region> found = find(access);
     Region region = found.getValue();
-    access.requireWithin(found.getKey(), region.bytes);
     long at = region.offset + access.offset - found.getKey();
     Class<?> component = Storage.component(region.base);
     if (!access.type.fitsArrayOf(component, at, access.count)

@@ -2,10 +2,12 @@ package dev.cohort.mpi.window;
 
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
+import dev.cohort.mpi.data.Sizes;
 import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.engine.Arrival;
 import dev.cohort.mpi.engine.Engine;
 import dev.cohort.mpi.engine.Operation;
+import dev.cohort.mpi.engine.Protocol;
 import dev.cohort.mpi.engine.Receive;
 import dev.cohort.mpi.window.Access.Kind;
 
@@ -95,6 +97,9 @@ final class Serving extends Operation {
 
   private void prepare(byte[] type) {
     access.type = server.vocabulary.type(type);
+    Protocol.require(
+        access.bytes <= Sizes.times(access.count, access.type.size()), "too long an access");
+    server.exposure.requireWithin(access);
     if (access.kind == Kind.COMBINE) {
       access.reducer = server.vocabulary.reducer(access.operator, access.type);
     }

@@ -3,6 +3,7 @@ package dev.cohort.mpi.window;
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.data.Span;
+import dev.cohort.mpi.engine.Protocol;
 import dev.cohort.mpi.window.Access.Kind;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -52,7 +53,7 @@ final class Wire {
 
   @SuppressWarnings("EnumOrdinal") // Ranks that talk have the same version.
   static Span request(Access access, byte[] type, Span operand) {
-    int inline = access.kind.writes() && !hasDataApart(access) ? (int) access.bytes : 0;
+    int inline = inlineBytes(access);
     byte[] bytes = new byte[HEADER_BYTES + type.length + inline];
     ByteBuffer out = view(bytes);
     out.put((byte) access.kind.ordinal()).put((byte) (access.fetches ? 1 : 0));
@@ -66,6 +67,7 @@ final class Wire {
   /** Fills in an access and views its short operand. Returns the encoded datatype. */
   static byte[] read(byte[] request, Access access, Span operand) {
     ByteBuffer in = view(request);
+    require(request.length >= HEADER_BYTES && Byte.toUnsignedInt(request[0]) < KINDS.size());
     access.kind = KINDS.get(in.get());
     access.fetches = in.get() != 0;
     access.operator = in.getInt();
@@ -73,10 +75,22 @@ final class Wire {
     access.count = in.getLong();
     access.bytes = in.getLong();
     access.expected = in.getLong();
-    byte[] type = new byte[in.getInt()];
+    int typeBytes = in.getInt();
+    require(typeBytes >= 0 && access.count >= 0 && access.bytes >= 0);
+    require(in.remaining() == (long) typeBytes + inlineBytes(access));
+    require(access.kind != Kind.SWAP || (access.bytes > 0 && access.bytes <= Long.BYTES));
+    byte[] type = new byte[typeBytes];
     in.get(type);
     operand.wrap(request, in.position(), in.remaining());
     return type;
+  }
+
+  private static int inlineBytes(Access access) {
+    return access.kind.writes() && !hasDataApart(access) ? (int) access.bytes : 0;
+  }
+
+  private static void require(boolean wellFormed) {
+    Protocol.require(wellFormed, "a malformed request to a window");
   }
 
   static int outcome(ErrorClass failure) {

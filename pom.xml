@@ -22,6 +22,7 @@
     <module>examples</module>
     <module>conformance</module>
     <module>stress</module>
+    <module>soak</module>
   </modules>
 
   <properties>

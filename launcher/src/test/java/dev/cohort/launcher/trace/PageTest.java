@@ -95,9 +95,10 @@ class PageTest {
     assertThat(browser.text("#tip")).contains("rank 0 → rank 1", "16 B in 2 messages");
     assertThat(browser.evaluate("document.querySelectorAll('img, script').length").asInt())
         .isEqualTo(2);
-    String pixel = "byId('timeline').getContext('2d').getImageData(%d, %d, 1, 1).data.join()";
-    String[] rgb =
-        browser.evaluate(pixel.formatted(LEFT + 3, TOP + ROW + 10)).asText().split(",", -1);
+    String pixel =
+        "byId('timeline').getContext('2d').getImageData(%d, %d, 1, 1).data.join()"
+            .formatted(LEFT + 3, TOP + ROW + 10);
+    String[] rgb = browser.evaluate(pixel).asText().split(",", -1);
     assertThat(Integer.parseInt(rgb[0]) - Integer.parseInt(rgb[2])).as("orange").isGreaterThan(60);
   }
 

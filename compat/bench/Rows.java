@@ -1,9 +1,10 @@
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.Buffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
+import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -126,32 +127,43 @@ final class Rows {
   }
 
   private <T> T produce(T buffer, long step) {
-    if (touching) {
-      MemorySegment memory = memoryOf(buffer);
-      LongVector value = LongVector.broadcast(LANES, Double.doubleToLongBits((double) step));
-      for (long at = 0; at < memory.byteSize(); at += LANES.vectorByteSize()) {
-        value.intoMemorySegment(memory, at, ByteOrder.nativeOrder());
-      }
+    if (touching && buffer instanceof double[] array) {
+      Arrays.fill(array, (double) step);
+    } else if (touching) {
+      fill(MemorySegment.ofBuffer((Buffer) buffer), step);
     }
     return buffer;
   }
 
   private void consume(Object buffer) {
     if (touching) {
-      MemorySegment memory = memoryOf(buffer);
-      LongVector folded = LongVector.zero(LANES);
-      for (long at = 0; at < memory.byteSize(); at += LANES.vectorByteSize()) {
-        folded =
-            folded.lanewise(
-                XOR, LongVector.fromMemorySegment(LANES, memory, at, ByteOrder.nativeOrder()));
-      }
-      sink = folded.reduceLanes(XOR);
+      sink =
+          buffer instanceof double[] array
+              ? fold(array)
+              : fold(MemorySegment.ofBuffer((Buffer) buffer));
     }
   }
 
-  private static MemorySegment memoryOf(Object buffer) {
-    return buffer instanceof Buffer direct
-        ? MemorySegment.ofBuffer(direct)
-        : MemorySegment.ofArray((double[]) buffer);
+  private static void fill(MemorySegment memory, long step) {
+    for (long i = 0; i < memory.byteSize() / Double.BYTES; i++) {
+      memory.setAtIndex(ValueLayout.JAVA_DOUBLE, i, (double) step);
+    }
+  }
+
+  private static long fold(double[] array) {
+    LongVector folded = LongVector.zero(LANES);
+    for (int i = 0; i < array.length; i += LANES.length()) {
+      var next = DoubleVector.fromArray(DoubleVector.SPECIES_PREFERRED, array, i);
+      folded = folded.lanewise(XOR, next.reinterpretAsLongs());
+    }
+    return folded.reduceLanes(XOR);
+  }
+
+  private static long fold(MemorySegment memory) {
+    long folded = 0;
+    for (long i = 0; i < memory.byteSize() / Long.BYTES; i++) {
+      folded ^= memory.getAtIndex(ValueLayout.JAVA_LONG, i);
+    }
+    return folded;
   }
 }

@@ -205,21 +205,23 @@ class Timeline {
   drawCall(pen, calls, i, fill, stands, middle) {
     const [start, end] = [calls.start[i], calls.end[i]];
     const unfinished = calls.repeats[i] === 0;
+    const waited = unfinished ? 0 : calls.waited[i];
     pen.fillStyle = this.ink.card;
     fill(start, end);
     pen.fillStyle = unfinished ? this.ink.alarm : this.colours[this.activities[calls.site[i]]];
     pen.globalAlpha = stands ? 0.45 : 0.1;
     fill(start, end - 0.5 / this.scale);
     pen.globalAlpha = stands ? 1 : 0.1;
-    fill(unfinished ? end : start + calls.waited[i], end - 0.5 / this.scale);
+    fill(start + waited, end - 0.5 / this.scale);
     pen.globalAlpha = 1;
     const left = Math.max(this.x(start), this.left);
     const room = Math.min(this.x(end), this.left + this.width) - left - 8;
     if (room > 24 && this.rowHeight >= 20) {
       const site = this.job.sites[calls.site[i]];
-      const end = unfinished ? ' never returned' : '';
-      const label = [nameOf(site) + end, site.call].find(text => pen.measureText(text).width <= room);
-      const onPale = unfinished || !stands || this.x(start + calls.waited[i]) > left + 12;
+      const fate = unfinished ? ' never returned' : '';
+      const label = [nameOf(site) + fate, site.call + fate, site.call]
+        .find(text => pen.measureText(text).width <= room);
+      const onPale = !stands || this.x(start + waited) > left + 12;
       pen.fillStyle = onPale ? this.ink.ink : '#fff';
       pen.fillText(label ?? '', left + 4, middle + 0.5);
     }

@@ -78,6 +78,11 @@ async function readJob() {
     track.calls = readCalls(next, track.count);
   }
   job.messages = readMessages(next, job.messageCount);
+  job.unfinished = job.tracks
+    .filter(({calls}) => calls.repeats.at(-1) === 0)
+    .map(({rank, calls}) =>
+      ({rank, site: job.sites[calls.site.at(-1)], time: calls.end.at(-1) - calls.start.at(-1)}))
+    .sort((a, b) => b.time - a.time);
   job.isCut = job.ranks.some(rank => rank.isCut);
   return job;
 }

@@ -28,10 +28,15 @@ function verdictOf(job) {
     return 'No rank began to use MPI.';
   }
   const lost = job.size - job.ranks.length;
-  return (lost > 0 ? `${counted(lost, 'rank')} left no trace. ` : '') + (worst
-    ? `Rank ${worst.rank} caused ${percent(worst.caused, sum(job.ranks, rank => rank.caused))} of the waiting`
-      + (worst.site ? `, mostly on its way to ${nameOf(worst.site)}.` : '.')
-    : 'No call that returned had to wait for another rank.');
+  const [stuck] = job.unfinished;
+  return [
+    lost > 0 && `${counted(lost, 'rank')} left no trace.`,
+    stuck && `${counted(job.unfinished.length, 'call')} never returned: rank ${stuck.rank} waited`
+      + ` ${time(stuck.time)} in ${nameOf(stuck.site)}.`,
+    worst && `Rank ${worst.rank} caused ${percent(worst.caused, sum(job.ranks, rank => rank.caused))}`
+      + ` of the ${stuck ? 'other ' : ''}waiting`
+      + (worst.site ? `, mostly on its way to ${nameOf(worst.site)}.` : '.'),
+  ].filter(Boolean).join(' ') || 'No call had to wait for another rank.';
 }
 
 function showHeading(job) {
@@ -54,12 +59,14 @@ function showHeading(job) {
   byId('legend').append(
     element('li', '', swatch('own'), 'own code'),
     ...used.map(name => element('li', '', swatch(name), name)),
-    element('li', '', '(pale while it waits)'));
+    element('li', '', '(pale while it waits)'),
+    ...job.unfinished.slice(0, 1).map(() => element('li', '', swatch('alarm'), 'never returned')));
 }
 
 function showDelays(job) {
   const culprits = culpritsOf(job);
-  const all = sum(job.ranks, rank => rank.caused);
+  const stuck = sum(job.unfinished, call => call.time);
+  const all = sum(job.ranks, rank => rank.caused) + stuck;
   byId('delays').tBodies[0].append(...culprits.map(({rank, caused, site}) => element('tr', '',
     cell(`rank ${rank}`),
     figure(time(caused)),
@@ -67,6 +74,7 @@ function showDelays(job) {
     cell(site ? nameOf(site) : ''))));
   byId('delays-note').textContent =
     `Calls waited ${time(all)} in all${job.isCut ? ', in the part that the timeline has' : ''}. `
+    + (stuck > 0 ? `Of that, ${time(stuck)} was in calls that never returned, and is blamed on no rank. ` : '')
     + 'A rank that was itself waiting passes the blame on.';
 }
 

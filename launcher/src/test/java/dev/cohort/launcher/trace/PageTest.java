@@ -83,7 +83,11 @@ class PageTest {
 
     assertThat(browser.text("#failure")).isEqualTo("failed: " + name);
     assertThat(browser.text("#verdict"))
-        .isEqualTo("Rank 0 caused 100% of the waiting, mostly on its way to send at A.java:1.");
+        .isEqualTo(
+            "1 call never returned: rank 1 waited 2 ms in receive at A.java:2. Rank 0 caused 100%"
+                + " of the other waiting, mostly on its way to send at A.java:1.");
+    assertThat(browser.text("#delays-note")).containsSubsequence("7 ms in all", "2 ms");
+    assertThat(browser.text("#legend")).contains("never returned");
     assertThat(browser.text("#delays tbody")).containsSubsequence("rank 0", "5 ms", "A.java:1");
     assertThat(browser.text("#sites tbody")).containsSubsequence("receive", name, "5 ms", "2 ms");
     assertThat(tipAt(0.25, 1))

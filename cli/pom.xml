@@ -61,6 +61,13 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Much of these tests' time is spent waiting for time limits to pass. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>3</forkCount>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

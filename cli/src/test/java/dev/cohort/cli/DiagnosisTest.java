@@ -3,6 +3,8 @@ package dev.cohort.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import org.junit.jupiter.api.Test;
 
 /** These jobs mostly sleep, so each test starts all of its own before it waits for any. */
@@ -78,9 +80,13 @@ class DiagnosisTest extends CommandFixture {
   void aJobThatCanGoOnIsNeverEnded() throws Exception {
     Run slow = hang("-n 2", "slow");
     Run virtual = hang("-n 2", "virtual");
+    Run handler = hang("-n 1", "handler");
     assertThat(slow.quietLines()).isEmpty();
     virtual.await("the picture", () -> !virtual.err().isEmpty());
     write("go", "");
+    handler.await("the picture", () -> !handler.err().isEmpty());
+    new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(handler.out().strip())).close();
+    assertThat(handler.failure(0)).contains("may yet send");
     assertThat(withoutLines(virtual.failure(0)))
         .isEqualTo(
             """

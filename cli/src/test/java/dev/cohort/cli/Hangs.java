@@ -6,6 +6,12 @@ import dev.cohort.mpi.Datatype;
 import dev.cohort.mpi.Mpi;
 import dev.cohort.mpi.Request;
 import dev.cohort.mpi.Window;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.AsynchronousServerSocketChannel;
+import java.nio.channels.AsynchronousSocketChannel;
+import java.nio.channels.CompletionHandler;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,6 +39,7 @@ final class Hangs {
             case "lock" -> lockHeldOverABarrier(world);
             case "slow" -> slowRank(world);
             case "virtual" -> virtualThreadSendsLate(world);
+            case "handler" -> socketHandlerSendsLate(world);
             case "leftovers" -> leftovers(world);
             default -> throw new IllegalArgumentException(args[0]);
           }
@@ -100,11 +107,32 @@ final class Hangs {
     }
   }
 
+  /** The handler runs on one of the JDK's own threads, once the test has connected. */
+  private static void socketHandlerSendsLate(Comm world) throws IOException {
+    try (var server = AsynchronousServerSocketChannel.open()) {
+      server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      server.accept(
+          ONE,
+          new CompletionHandler<AsynchronousSocketChannel, Buf<int[]>>() {
+            @Override
+            public void completed(AsynchronousSocketChannel caller, Buf<int[]> message) {
+              world.send(message, 0, 0);
+            }
+
+            @Override
+            public void failed(Throwable cause, Buf<int[]> message) {}
+          });
+      IO.println(((InetSocketAddress) server.getLocalAddress()).getPort());
+      world.receive(Buf.of(new int[1]), 0, 0);
+    }
+  }
+
   private static void leftovers(Comm world) {
     if (world.rank() == 0) {
       world.send(Buf.of(new long[3]), 2, 7);
     } else if (world.rank() == 1) {
       world.async().receive(ONE, 0, 8);
+      world.async().send(ONE, Mpi.PROC_NULL, 0);
     }
   }
 }

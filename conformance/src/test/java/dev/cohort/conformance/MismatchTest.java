@@ -55,6 +55,30 @@ class MismatchTest {
         "allReduce(double, SUM)");
   }
 
+  /** Each of these calls begins with one of plain numbers, which must not pass for the user's. */
+  @MpiTest(ranks = 2)
+  void theLibrarysOwnNumbersAreNeverTakenForData(Comm world) {
+    boolean first = world.rank() == 0;
+    assertShowsBoth(
+        world,
+        ErrorClass.NOT_SAME,
+        first ? () -> world.allGatherObjects("a", String.class) : () -> world.allGather(1L),
+        "allGather(objects)",
+        "allGather(long)");
+    assertShowsBoth(
+        world,
+        ErrorClass.NOT_SAME,
+        first ? () -> world.allGatherv(one(1)) : () -> world.allGather(1L),
+        "allGather(inferred counts)",
+        "allGather(long)");
+    assertShowsBoth(
+        world,
+        ErrorClass.NOT_SAME,
+        first ? world::duplicate : () -> world.allGather(1),
+        "allGather(to make a communicator",
+        "allGather(int)");
+  }
+
   @MpiTest(ranks = 2)
   void mixedTypesMatchByTheirPrimitivesAndBytesMatchAny(Comm world) {
     Buf<?> sent = Buf.of(new IdFirst[] {new IdFirst(1, 2)});

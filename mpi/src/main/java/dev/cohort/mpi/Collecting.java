@@ -2,6 +2,7 @@ package dev.cohort.mpi;
 
 import dev.cohort.mpi.Recipe.Use;
 import dev.cohort.mpi.collective.Agenda;
+import dev.cohort.mpi.collective.Purpose;
 import dev.cohort.mpi.collective.Script;
 import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.plan.Collective;
@@ -19,6 +20,7 @@ final class Collecting extends Scheduled {
   Collective collective = Collective.BARRIER;
   int root;
   boolean oneBuffer;
+  Purpose purpose = Purpose.DATA;
   @Nullable Op<?> op;
 
   private @Nullable Recipe recipe;
@@ -28,6 +30,14 @@ final class Collecting extends Scheduled {
     this.collective = collective;
     root = 0;
     oneBuffer = false;
+    if (purpose != Purpose.DATA) { // Comparing first skips the collector's write barrier.
+      purpose = Purpose.DATA;
+    }
+    return this;
+  }
+
+  Collecting purpose(Purpose purpose) {
+    this.purpose = purpose;
     return this;
   }
 

@@ -1,5 +1,6 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.collective.Purpose;
 import dev.cohort.mpi.engine.Context;
 import dev.cohort.mpi.engine.Context.Lane;
 import dev.cohort.mpi.engine.Operation;
@@ -46,7 +47,11 @@ final class Creation {
       shift = context.remoteSize() == 0 || comesFirst(parent) ? 0 : context.remoteSize();
       Comm over = parent.bothGroups();
       exchange = blocking ? over.collecting() : new Collecting();
-      exchange.set(over, call, Collective.ALL_GATHER).send(Buf.of(mine)).receive(Buf.of(all));
+      exchange
+          .set(over, call, Collective.ALL_GATHER)
+          .purpose(Purpose.CREATION)
+          .send(Buf.of(mine))
+          .receive(Buf.of(all));
     }
 
     /** Returns one field of each offer, by place. */

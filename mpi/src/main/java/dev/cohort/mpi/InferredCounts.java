@@ -1,10 +1,15 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.collective.Purpose;
 import dev.cohort.mpi.plan.Collective;
 import org.jspecify.annotations.Nullable;
 
 /** The v forms whose receivers learn their counts from a collective call that goes first. */
-record InferredCounts(Comm comm, String call) {
+record InferredCounts(Comm comm, String call, Purpose purpose) {
+  InferredCounts(Comm comm, String call) {
+    this(comm, call, Purpose.INFERRED_COUNTS);
+  }
+
   /** Returns the number of ranks that a rank sends to and receives from. */
   int partners() {
     return comm.context.partners().size();
@@ -84,6 +89,6 @@ record InferredCounts(Comm comm, String call) {
   }
 
   private Collecting start(Collective collective) {
-    return comm.collective(call, collective);
+    return comm.collective(call, collective).purpose(purpose);
   }
 }

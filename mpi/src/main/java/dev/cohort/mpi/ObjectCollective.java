@@ -1,5 +1,6 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.collective.Purpose;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +16,7 @@ final class ObjectCollective<T extends @Nullable Object> {
   private final Parcels<T> parcels;
 
   ObjectCollective(Comm comm, String call, Class<? super T> type) {
-    bytes = new InferredCounts(comm, call);
+    bytes = new InferredCounts(comm, call, Purpose.OBJECTS);
     parcels = new Parcels<>(comm, call, type);
   }
 

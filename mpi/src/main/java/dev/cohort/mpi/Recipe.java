@@ -1,6 +1,7 @@
 package dev.cohort.mpi;
 
 import dev.cohort.mpi.Shape.Role;
+import dev.cohort.mpi.collective.Purpose;
 import dev.cohort.mpi.collective.Script;
 import dev.cohort.mpi.data.Reducer;
 import dev.cohort.mpi.data.TypeMap;
@@ -30,6 +31,7 @@ final class Recipe {
   private final Collective collective;
   private final int root;
   private final boolean oneBuffer;
+  private final Purpose purpose;
   private final @Nullable Op<?> op;
   private final long sendCount;
   private final long receiveCount;
@@ -49,6 +51,7 @@ final class Recipe {
     collective = call.collective;
     root = call.root;
     oneBuffer = call.oneBuffer;
+    purpose = call.purpose;
     op = call.op;
     sendCount = call.input.count;
     receiveCount = call.result.count;
@@ -120,7 +123,7 @@ final class Recipe {
             receivedBytes,
             neighbors);
     int type = signature(sentBytes, receivedBytes);
-    script = new Script(context, comm.agenda, planned, placement(comm), reducer, type);
+    script = new Script(context, comm.agenda, planned, placement(comm), reducer, purpose, type);
   }
 
   /** Only a job's own ranks know its hosts, so a group of several jobs must plan without them. */
@@ -233,6 +236,7 @@ final class Recipe {
     return collective == call.collective
         && root == call.root
         && oneBuffer == call.oneBuffer
+        && purpose == call.purpose
         && op == call.op
         && sendCount == call.input.count
         && (sendType == call.input.type || sendCount < 0)

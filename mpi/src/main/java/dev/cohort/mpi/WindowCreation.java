@@ -54,7 +54,7 @@ final class WindowCreation {
     this.flavor = flavor;
     line = new Comm(parent.owner, context, parent);
     line.setErrorHandler(ErrorHandler.THROW);
-    line.dossier.purpose = "a window";
+    line.dossier.purpose = parent.dossier.purpose.isEmpty() ? "a window" : parent.dossier.purpose;
     regions = new Regions(flavor == Flavor.DYNAMIC);
     operators = new WindowOperators(parent.owner.application);
     targets = new Target[parent.size()];

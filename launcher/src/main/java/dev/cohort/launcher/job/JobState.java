@@ -200,7 +200,7 @@ final class JobState implements Reports {
     if (exited[rank] && finished[rank] < mostBegun) {
       String when =
           begun[rank] == mostBegun
-              ? "before the end of Mpi.run or of a session"
+              ? "before the end of Mpi.run or of a session, or without MPI.Finalize"
               : "without calling Mpi.run, where the other ranks wait for it";
       blame(rank, 1, "exited early, " + when);
     }

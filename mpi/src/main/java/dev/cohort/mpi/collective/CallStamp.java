@@ -15,19 +15,22 @@ import org.jspecify.annotations.Nullable;
  * can tell what the call was.
  *
  * <pre>
- * | root, mixed with the hash of a mixed type: 18 bits | operator: 5 | collective: 5 | element: 4 |
+ * | root, mixed with the hash of a mixed type: 18 bits | operator or purpose: 5 | collective: 5 | element: 4 |
  * </pre>
  */
 public final class CallStamp {
   private static final int FIELD_BITS = Signature.OPERATION_BITS / 2;
   private static final int FIELD = (1 << FIELD_BITS) - 1;
 
+  /** The first code above those of the operators. */
+  private static final int PURPOSES = 16;
+
   private CallStamp() {}
 
   /** Stamps a call whose blocks have a {@code TypeMap.signature}. */
   @SuppressWarnings("EnumOrdinal") // Ranks that talk have the same version.
-  static int of(Call call, @Nullable Reducer reducer, int type) {
-    int operator = reducer == null ? 0 : 1 + reducer.id();
+  static int of(Call call, @Nullable Reducer reducer, Purpose purpose, int type) {
+    int operator = reducer == null ? PURPOSES + purpose.ordinal() : reducer.id();
     int root = call.root() == Call.THIS_RANK ? call.rank() : call.root();
     int upper = root ^ Signature.call(type);
     int operation = operator << FIELD_BITS | (1 + call.collective().ordinal());
@@ -52,14 +55,16 @@ public final class CallStamp {
     }
     int call = Signature.call(signature);
     Collective collective = Collective.values()[(call & FIELD) - 1];
-    int operator = (call >> FIELD_BITS & FIELD) - 1;
+    int operator = call >> FIELD_BITS & FIELD;
     int element = Signature.element(signature);
     int upper = call >> Signature.OPERATION_BITS;
     var text = new StringJoiner(", ", methodName(collective) + "(", ")");
-    if (element != 0) {
+    if (operator > PURPOSES) {
+      text.add(Purpose.values()[operator - PURPOSES].text);
+    } else if (element != 0) {
       text.add(TypeMap.elementName(element));
     }
-    if (operator >= 0) {
+    if (operator < PURPOSES) {
       Operator[] predefined = Operator.values();
       text.add(operator < predefined.length ? predefined[operator].name() : "a user's operator");
     }

@@ -29,6 +29,7 @@ public final class Script {
       Call call,
       Placement placement,
       @Nullable Reducer reducer,
+      Purpose purpose,
       int type) {
     Plan plan = Planner.plan(call, placement, System.getProperty(ALGORITHM_PROPERTY));
     scratchBytes = plan.scratchBytes();
@@ -43,6 +44,6 @@ public final class Script {
     this.reducer = reducer;
     this.agenda = agenda;
     this.context = context;
-    signature = CallStamp.of(call, reducer, type);
+    signature = CallStamp.of(call, reducer, purpose, type);
   }
 }

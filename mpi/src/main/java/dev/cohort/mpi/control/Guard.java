@@ -29,7 +29,7 @@ final class Guard {
           case $line in /*) folder=$line ;; finished) exit ;; *) state=$line ;; esac
         done
         case $state,$PMI_JOBID in
-          exiting,*) deed="exited early, before the end of Mpi.run or of a session" ;;
+          exiting,*) deed="exited early, before the end of Mpi.run or of a session, or without MPI.Finalize" ;;
           ,) deed="was killed, or halted" ;;
           *) deed= ;;
         esac

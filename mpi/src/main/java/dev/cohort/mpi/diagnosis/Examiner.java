@@ -3,7 +3,7 @@ package dev.cohort.mpi.diagnosis;
 import dev.cohort.mpi.collective.CallStamp;
 import dev.cohort.mpi.diagnosis.Report.Line;
 import dev.cohort.mpi.diagnosis.Report.State;
-import dev.cohort.mpi.diagnosis.ThreadCensus.Active;
+import dev.cohort.mpi.diagnosis.ThreadCensus.Other;
 import dev.cohort.mpi.engine.Engine;
 import dev.cohort.mpi.engine.Envelope;
 import dev.cohort.mpi.engine.Inspection;
@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,19 +39,19 @@ public record Examiner(
     if (census.active().isEmpty()) {
       census.addVirtualThreads();
     }
-    List<Active> others = census.active();
+    List<Other> others = census.active();
     List<Line> lines = now == null ? new ArrayList<>() : lines(now);
-    others.stream()
-        .sorted(Comparator.comparing(Active::name))
+    // A future's operation has a thread of the library's, so the user's line is on another.
+    boolean allOurs = parked.stream().allMatch(Examiner::isOurs);
+    Stream.concat(others.stream(), allOurs ? census.passive().stream() : Stream.empty())
+        .sorted(Comparator.comparing(Other::name))
         .limit(MOST_THREADS)
         .forEach(other -> lines.add(line(other)));
     if (lines.isEmpty()) {
       lines.add(new Line("waits for its own threads"));
     }
     // The library's threads wait and work on behalf of a program that may be computing.
-    boolean atWork =
-        others.stream().anyMatch(Active::isOurs)
-            || (!others.isEmpty() && parked.stream().allMatch(Examiner::isOurs));
+    boolean atWork = others.stream().anyMatch(Other::isOurs) || (!others.isEmpty() && allOurs);
     State state = !waits || atWork ? State.BUSY : others.isEmpty() ? State.BLOCKED : State.WAITING;
     // The census takes a while, in which a thread may have been woken.
     return report(state, waits ? Inspection.of(engine, false) : null, lines);
@@ -66,9 +67,10 @@ public record Examiner(
     return thread.getName().startsWith("cohort-");
   }
 
-  private static Line line(Active thread) {
+  private static Line line(Other thread) {
     String call = thread.site().call().isEmpty() ? "" : " in " + thread.site().call();
-    return new Line("thread \"" + thread.name() + "\" is active" + call + thread.site().suffix());
+    String doing = thread.waits() && call.isEmpty() ? " waits outside MPI" : " is active" + call;
+    return new Line("thread \"" + thread.name() + "\"" + doing + thread.site().suffix());
   }
 
   private List<Line> lines(Inspection now) {
@@ -80,6 +82,13 @@ public record Examiner(
     if (now.waits().size() > MOST_THREADS) {
       lines.add(new Line("and " + (now.waits().size() - MOST_THREADS) + " more threads wait"));
     }
+    now.unattended().stream()
+        .map(this::phrase)
+        .filter(Phrase::isUsers)
+        .map(message -> line("also pending", message, new CallSite("", "")))
+        .distinct()
+        .limit(MOST_ITEMS)
+        .forEach(lines::add);
     List<Item> wanted = now.waits().values().stream().flatMap(List::stream).toList();
     now.unreceived().reversed().stream()
         .map(this::phrase)

@@ -48,6 +48,7 @@ public final class Leftovers {
                 ? message.made() + ", " + message.ordinal()
                 : (item.outgoing() ? "a send " : "a receive ") + message.route();
         lines.add("never completed " + what);
+        unawaited -= item.isCollective() ? 0 : 1;
       }
     }
     if (lines.size() > MOST_LINES) {

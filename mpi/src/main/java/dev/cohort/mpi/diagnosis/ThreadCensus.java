@@ -17,24 +17,29 @@ import java.util.regex.Pattern;
 
 /** Finds the threads that might yet call MPI, or wake one that would. In doubt, a thread might. */
 final class ThreadCensus {
-  /** A thread that can go on by itself. */
-  record Active(String name, CallSite site) {
+  /**
+   * A thread that is not waiting in MPI.
+   *
+   * @param waits whether it waits for something else, with no time limit
+   */
+  record Other(String name, CallSite site, boolean waits) {
+    Other(String name) {
+      this(name, new CallSite("", ""), false);
+    }
+
     /** Returns whether it is the library's, at work for a request. */
     boolean isOurs() {
       return name.startsWith("cohort-");
     }
   }
 
-  /** The threads of the JVM and of the library that never call MPI. */
+  /** The threads that never call MPI. The JVM's others may run the user's handlers. */
   private static final Pattern SERVANT =
       Pattern.compile(
-          "cohort-(progress|lifeline|lookout|listener|connect|trace).*|DestroyJavaVM|JFR .*");
-
-  private static final Set<String> JVM_GROUPS =
-      Set.of("system", "InnocuousThreadGroup", "CarrierThreads");
-
-  /** It completes the future of a child process's exit. */
-  private static final String REAPER = "process reaper (";
+          "cohort-(progress|lifeline|lookout|listener|connect|trace).*|DestroyJavaVM"
+              + "|Reference Handler|Finalizer|Signal Dispatcher|Notification Thread|Attach Listener"
+              + "|Common-Cleaner|Cleaner-\\d+|JFR .*|JDWP .*"
+              + "|VirtualThread-unblocker|MasterPoller|Read-Poller|Write-Poller");
 
   /** With no time limit, these wait for the work of other threads, or to be given some. */
   private static final Pattern FOR_OTHERS =
@@ -52,7 +57,8 @@ final class ThreadCensus {
       Pattern.compile("#(\\d{1,18}) \"(.*)\" (virtual )?([A-Z_]+) .*");
 
   private final Set<Long> accountedFor = new HashSet<>();
-  private final List<Active> active = new ArrayList<>();
+  private final List<Other> active = new ArrayList<>();
+  private final List<Other> passive = new ArrayList<>();
 
   /** Looks at all platform threads but some. */
   ThreadCensus(Set<Thread> waitingInMpi) {
@@ -68,8 +74,14 @@ final class ThreadCensus {
             });
   }
 
-  List<Active> active() {
+  /** Returns the threads that might go on by themselves. */
+  List<Other> active() {
     return active;
+  }
+
+  /** Returns the user's threads that only wait for other threads. */
+  List<Other> passive() {
+    return passive;
   }
 
   /** Looks at the virtual threads too, which only a dump of all threads shows. */
@@ -89,7 +101,7 @@ final class ThreadCensus {
         Files.delete(folder);
       }
     } catch (IOException | RuntimeException e) {
-      active.add(new Active("any virtual thread, since " + e.getMessage(), new CallSite("", "")));
+      active.add(new Other("any virtual thread, since " + e.getMessage()));
     }
   }
 
@@ -100,7 +112,7 @@ final class ThreadCensus {
         String[] entry = entries.next().split("\\R", 2);
         Matcher head = DUMP_ENTRY.matcher(entry[0]);
         if (!head.matches()) {
-          active.add(new Active(entry[0], new CallSite("", "")));
+          active.add(new Other(entry[0]));
         } else if (head.group(3) != null && !accountedFor.contains(Long.valueOf(head.group(1)))) {
           String name = head.group(2).isEmpty() ? "virtual #" + head.group(1) : head.group(2);
           consider(name, head.group(4), entry.length > 1 ? entry[1] : "", new CallSite("", ""));
@@ -112,19 +124,19 @@ final class ThreadCensus {
   private static boolean isServant(Thread thread) {
     ThreadGroup group = thread.getThreadGroup();
     return SERVANT.matcher(thread.getName()).matches()
-        || (group != null
-            && JVM_GROUPS.contains(group.getName())
-            && !thread.getName().startsWith(REAPER));
+        || (group != null && group.getName().equals("CarrierThreads"));
   }
 
   private void consider(String name, String state, String frames, CallSite site) {
     String top = innermostOfJdk(frames);
     boolean timed = state.equals("TIMED_WAITING");
-    boolean passive =
+    boolean stuck =
         (state.equals("WAITING") && (FOR_OTHERS.matcher(top).find() || IDLE.matcher(top).find()))
             || (timed && IDLE.matcher(top).find() && !top.contains("DelayedWorkQueue"));
-    if (!passive) {
-      active.add(new Active(name, site));
+    if (!stuck) {
+      active.add(new Other(name, site, state.equals("WAITING") || state.equals("BLOCKED")));
+    } else if (!site.place().isEmpty()) {
+      passive.add(new Other(name, site, true));
     }
   }
 

@@ -18,11 +18,14 @@ find_cache() {
 }
 
 # fetch DIGEST BYTES. Hosts may share the cache, so a jar gets its name only when it is whole,
-# and one that has it is never replaced.
+# and one that has it is replaced only if it has been cut short.
 fetch() {
   jar=$cache/$1.jar
   touch -c "$jar"
-  [ -f "$jar" ] && return 0
+  if [ -f "$jar" ]; then
+    [ $(($(wc -c <"$jar"))) = "$2" ] && return 0
+    rm -f "$jar"
+  fi
   part=$(mktemp "$cache/part-XXXXXX") || exit 1
   echo "cohort-lacks-$1"
   head -c "$2" >"$part" && [ $(($(wc -c <"$part"))) = "$2" ] &&

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /**
  * The parcels that a host keeps, each in a folder named by its digest. A folder gets its name only
- * when it is whole and never changes, so hosts that share the cache need no lock.
+ * when it is whole and its files never change, so hosts that share the cache need no lock.
  */
 final class Cache {
   private static final Duration KEPT = Duration.ofDays(14);
@@ -38,7 +38,7 @@ final class Cache {
   boolean lacks(Label label) throws IOException {
     Path folder = root.resolve(label.digest());
     used.add(folder);
-    if (folder.toFile().setLastModified(System.currentTimeMillis())) {
+    if (folder.toFile().setLastModified(System.currentTimeMillis()) && isWhole(folder, label)) {
       return false;
     }
     // A working folder changes from run to run, and copies of a shared one would fill the cache.
@@ -64,6 +64,7 @@ final class Cache {
         if (!Files.isDirectory(folder)) {
           throw e;
         }
+        mend(folder, part);
       }
     } finally {
       remove(part);
@@ -99,6 +100,30 @@ final class Cache {
       }
     } catch (IOException | UncheckedIOException ignored) {
       // Another host is tidying too.
+    }
+  }
+
+  /** A purge of scratch space takes files and leaves their folders. */
+  private static boolean isWhole(Path folder, Label label) {
+    try {
+      List<Path> files = Listing.all(folder);
+      return files.size() == label.files()
+          && files.stream().mapToLong(file -> file.toFile().length()).sum() == label.bytes();
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /**
+   * Replaces only the files that are lost or cut short, as a running job may have the rest open.
+   */
+  private static void mend(Path folder, Path whole) throws IOException {
+    for (Path file : Listing.all(whole)) {
+      Path kept = folder.resolve(whole.relativize(file));
+      if (!Files.exists(kept) || Files.size(kept) != Files.size(file)) {
+        Files.createDirectories(kept.resolveSibling(""));
+        Files.move(file, kept, ATOMIC_MOVE);
+      }
     }
   }
 

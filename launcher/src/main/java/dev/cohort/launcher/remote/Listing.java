@@ -5,10 +5,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Chooses the files of a folder that go to other hosts, in an order that is always the same. */
@@ -29,7 +31,7 @@ final class Listing {
 
   /**
    * Returns the classes and the small files, nearest first, of a folder that is on the class path
-   * by default, and so may hold keys, or a year's results. Nothing hidden is taken.
+   * by default, and so may hold keys, or a year's results. Nothing hidden or private is taken.
    */
   static List<Path> pick(Path folder) {
     List<Path> picked = new ArrayList<>();
@@ -38,7 +40,7 @@ final class Listing {
     long bytesLeft = MOST_OTHER_BYTES;
     while (!folders.isEmpty() && entriesLeft > 0) {
       for (Path entry : visibleIn(folders.remove())) {
-        if (entry.toString().endsWith(".class") && Files.isRegularFile(entry)) {
+        if (isClass(entry) && Files.isRegularFile(entry)) {
           picked.add(entry);
         } else if (entriesLeft-- > 0) {
           long bytes = entry.toFile().length();
@@ -52,7 +54,39 @@ final class Listing {
         }
       }
     }
+    if (!isPrivateByUmask(picked, folder)) {
+      picked.removeIf(file -> !isClass(file) && isPrivate(file, folder));
+    }
     return picked;
+  }
+
+  private static boolean isClass(Path file) {
+    return file.toString().endsWith(".class");
+  }
+
+  /** Nobody makes classes private on purpose. Where there are none, sources stand in for them. */
+  private static boolean isPrivateByUmask(List<Path> files, Path folder) {
+    String ending = files.stream().anyMatch(Listing::isClass) ? ".class" : ".java";
+    List<Path> code = files.stream().filter(file -> file.toString().endsWith(ending)).toList();
+    return !code.isEmpty() && code.stream().allMatch(file -> isPrivate(file, folder));
+  }
+
+  /** Tells whether only its owner can read a file, or a folder between it and the top one. */
+  private static boolean isPrivate(Path file, Path top) {
+    try {
+      for (Path step = file; step != null && !step.equals(top); step = step.getParent()) {
+        Set<PosixFilePermission> mode = Files.getPosixFilePermissions(step);
+        if (!mode.contains(PosixFilePermission.GROUP_READ)
+            && !mode.contains(PosixFilePermission.OTHERS_READ)) {
+          return true;
+        }
+      }
+      return false;
+    } catch (UnsupportedOperationException noModes) {
+      return false;
+    } catch (IOException gone) {
+      return true;
+    }
   }
 
   private static List<Path> visibleIn(Path folder) {

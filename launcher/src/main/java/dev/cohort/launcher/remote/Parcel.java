@@ -16,6 +16,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,8 +40,11 @@ final class Parcel {
    * @param path where it comes from
    * @param kind what it holds
    * @param digest the digest of its contents
+   * @param files how many files it has
+   * @param bytes their total length
    */
-  record Label(String path, Kind kind, String digest) implements Serializable {}
+  record Label(String path, Kind kind, String digest, int files, long bytes)
+      implements Serializable {}
 
   private static final int BUFFER_BYTES = 1 << 16;
 
@@ -63,9 +67,16 @@ final class Parcel {
     MessageDigest digest = newDigest();
     ByteArrayOutputStream kept = new ByteArrayOutputStream();
     OutputStream sink = kind == Kind.PICK ? kept : OutputStream.nullOutputStream();
-    pack(new DataOutputStream(new DigestOutputStream(sink, digest)), kind == Kind.PICK);
+    LongSummaryStatistics lengths =
+        pack(new DataOutputStream(new DigestOutputStream(sink, digest)), kind == Kind.PICK);
     snapshot = kind == Kind.PICK ? kept.toByteArray() : null;
-    label = new Label(path.toString(), kind, hex(digest.digest()));
+    label =
+        new Label(
+            path.toString(),
+            kind,
+            hex(digest.digest()),
+            (int) lengths.getCount(),
+            lengths.getSum());
   }
 
   Label label() {
@@ -76,7 +87,7 @@ final class Parcel {
     if (snapshot != null) {
       out.write(snapshot);
     } else {
-      pack(new DataOutputStream(out), false);
+      var _ = pack(new DataOutputStream(out), false);
     }
   }
 
@@ -108,23 +119,28 @@ final class Parcel {
     return root.relativize(file).toString().replace(File.separatorChar, '/');
   }
 
-  private void pack(DataOutputStream out, boolean mayChange) throws IOException {
+  /** Writes the files, and returns their lengths. */
+  private LongSummaryStatistics pack(DataOutputStream out, boolean mayChange) throws IOException {
+    LongSummaryStatistics lengths = new LongSummaryStatistics();
     for (Path file : files) {
       if (mayChange) {
-        packIfThere(out, file);
+        packIfThere(out, file, lengths);
       } else {
         try (InputStream in = Files.newInputStream(file)) {
           long length = Files.size(file);
           out.writeUTF(nameIn(root, file));
           out.writeLong(length);
           copy(in, out, length, file.toString());
+          lengths.accept(length);
         }
       }
     }
     out.writeUTF("");
+    return lengths;
   }
 
-  private void packIfThere(DataOutputStream out, Path file) throws IOException {
+  private void packIfThere(DataOutputStream out, Path file, LongSummaryStatistics lengths)
+      throws IOException {
     byte[] bytes;
     try {
       bytes = Files.readAllBytes(file);
@@ -134,6 +150,7 @@ final class Parcel {
     out.writeUTF(nameIn(root, file));
     out.writeLong(bytes.length);
     out.write(bytes);
+    lengths.accept(bytes.length);
   }
 
   private static void copy(InputStream in, OutputStream out, long length, String source)

@@ -9,9 +9,14 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StagingTest {
   @TempDir Path source;
@@ -35,6 +40,46 @@ class StagingTest {
     write(".ssh/id", 9);
     assertThat(Listing.pick(source)).isEqualTo(wanted);
     assertThat(Listing.all(source)).hasSize(4);
+  }
+
+  private static void chmod(Path file, String mode) throws IOException {
+    Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(mode));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Main.class", "Main.java"})
+  @DisabledOnOs(OS.WINDOWS)
+  void privateFilesStayUnlessTheCodeIsPrivateToo(String name) throws IOException {
+    Path code = write(name, 5);
+    Path token = write("token.txt", 5);
+    Path key = write("keys/key", 5);
+    chmod(code, "rw-r--r--");
+    chmod(token, "rw-------");
+    chmod(key, "rw-r--r--");
+    chmod(source.resolve("keys"), "rwx------");
+    assertThat(Listing.pick(source)).containsExactly(code);
+    chmod(code, "rw-------");
+    assertThat(Listing.pick(source)).containsExactly(code, token, key);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a/T.class", "empty", "cut"})
+  void aDamagedEntryIsSentAgain(String damaged) throws IOException {
+    write("a/T.class", 5);
+    write("empty", 0);
+    write("cut", 7);
+    Parcel parcel = new Parcel(source, Kind.FOLDER);
+    Cache cache = new Cache(home, List.of());
+    send(parcel, cache);
+    Path file = home.resolve(parcel.label().digest()).resolve(damaged);
+    Files.delete(file);
+    if (damaged.equals("cut")) {
+      Files.createFile(file);
+    }
+    assertThat(cache.lacks(parcel.label())).isTrue();
+    send(parcel, cache);
+    assertThat(file).hasSameBinaryContentAs(source.resolve(damaged));
+    assertThat(cache.lacks(parcel.label())).isFalse();
   }
 
   @Test

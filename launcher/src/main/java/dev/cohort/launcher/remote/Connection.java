@@ -8,6 +8,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.ProtocolException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -61,19 +62,35 @@ final class Connection {
       shell.write(script(jars).getBytes(UTF_8));
       shell.flush();
       for (String line = readLine(); !line.endsWith(READY); line = readLine()) {
-
-        if (line.contains(LACKS)) {
+        if (line.contains(LACKS) || line.endsWith(READY + "\r")) {
           answered = true;
-          shell.write(jars.get(line.substring(line.indexOf(LACKS) + LACKS.length())));
+          // A terminal echoes the script, and adds a carriage return to each line.
+          byte[] jar = jars.get(line.substring(line.lastIndexOf('-') + 1));
+          if (jar == null) {
+            throw new ProtocolException(
+                "its shell has a terminal, which garbles Cohort's bytes: take -t out of --ssh, or give it -T");
+          }
+          shell.write(jar);
           shell.flush();
         }
       }
       return new Wire(process.getInputStream(), shell);
+    } catch (ProtocolException e) {
+      throw e;
     } catch (IOException e) {
-      throw new IOException(timedOut ? "no answer in " + limit.toSeconds() + " s" : whyEnded(), e);
+      throw new IOException(
+          timedOut ? "no answer in " + limit.toSeconds() + " s" : whyNoAgent(), e);
     } finally {
       alarm.complete(false);
     }
+  }
+
+  /** A shell that has read the script either becomes the agent or fails. */
+  private String whyNoAgent() {
+    String why = whyEnded();
+    return process.isAlive() || process.exitValue() != 0
+        ? why
+        : why + "; its shell seems to get no input, as with ssh -n or -f: take that out of --ssh";
   }
 
   /** Tells whether ssh itself has failed, which it may not on a later try. */

@@ -5,6 +5,7 @@ import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 
@@ -36,11 +37,19 @@ public final class Cohort {
   static CommandLine parserOf(Object command) {
     return new CommandLine(command)
         .setExecutionExceptionHandler(Cohort::explain)
+        .setParameterExceptionHandler(Cohort::explainUsage)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setStopAtPositional(true)
         .setExpandAtFiles(false)
         .setPosixClusteredShortOptionsAllowed(false)
         .setOverwrittenOptionsAllowed(true);
+  }
+
+  private static int explainUsage(ParameterException mistake, String[] arguments) {
+    CommandLine command = mistake.getCommandLine();
+    command.getErr().println("cohort: " + mistake.getMessage());
+    command.getErr().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    return CommandLine.ExitCode.USAGE;
   }
 
   private static int explain(Exception cause, CommandLine command, ParseResult parsed)

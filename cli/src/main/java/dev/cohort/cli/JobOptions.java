@@ -79,6 +79,12 @@ final class JobOptions {
 
   @Mixin private NetworkOptions network = new NetworkOptions();
 
+  /** This is mpirun's spelling. */
+  @Option(names = "-ppn", hidden = true, converter = PartOptions.Positive.class)
+  void setRanksPerHost(int count) {
+    ranksPerHost = count;
+  }
+
   /** Returns the JVM options that all ranks must have. */
   List<String> jvmOptions() {
     List<String> options = new ArrayList<>(network.jvmOptions());

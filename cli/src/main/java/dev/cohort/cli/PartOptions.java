@@ -55,6 +55,24 @@ final class PartOptions {
   @Option(names = "--wdir", paramLabel = "FOLDER", description = "The ranks' working folder.")
   private @Nullable Path folder;
 
+  // These are mpirun's spellings.
+  @Option(
+      names = {"-host", "-hosts"},
+      hidden = true)
+  private List<String> moreHosts = new ArrayList<>();
+
+  @Option(
+      names = {"-hostfile", "-machinefile", "-f"},
+      hidden = true)
+  void setHostfile(Path file) {
+    hostfile = file;
+  }
+
+  @Option(names = "-wdir", hidden = true)
+  void setFolder(Path path) {
+    folder = path;
+  }
+
   // The JVM's options whose value may be the next word, which would pass for the program's name.
   @Option(names = "--add-modules", hidden = true)
   private List<String> modules = new ArrayList<>();
@@ -77,6 +95,7 @@ final class PartOptions {
   boolean saysWhere(List<String> unknownOptions) {
     return takeRanks(new ArrayList<>(unknownOptions)) != JobPart.ALL_SLOTS
         || !hosts.isEmpty()
+        || !moreHosts.isEmpty()
         || hostfile != null;
   }
 
@@ -107,13 +126,15 @@ final class PartOptions {
   }
 
   private List<Host> hosts() {
-    if (hostfile != null && !hosts.isEmpty()) {
+    List<String> lists = new ArrayList<>(hosts);
+    lists.addAll(moreHosts);
+    if (hostfile != null && !lists.isEmpty()) {
       throw new ParameterException(command.commandLine(), "Give --hosts or --hostfile, not both");
     }
     if (hostfile != null) {
       return Hosts.read(hostfile, bareSlots);
     }
-    return hosts.isEmpty() ? List.of() : Hosts.parse(String.join(",", hosts));
+    return lists.isEmpty() ? List.of() : Hosts.parse(String.join(",", lists));
   }
 
   private Map<String, String> environment() {

@@ -67,6 +67,12 @@ class ParsingTest {
         .isEqualTo(arguments);
   }
 
+  @ParameterizedTest
+  @CsvSource({"-host a -hosts b:2, -H a -H b:2", "-n 1 -wdir w, -n 1 --wdir w", "-ppn 3, -N 3"})
+  void mpirunsSpellingsAreUnderstood(String theirs, String ours) {
+    assertThat(request(theirs + " Main")).isEqualTo(request(ours + " Main"));
+  }
+
   @Test
   void networkOptionsBecomeProperties() {
     String line = "run -n 2 --transport tcp --interface ib0 --ports 5000-5009 --verbose Main";
@@ -107,9 +113,12 @@ class ParsingTest {
           run -n 1 --timeout soon A            | 2 | is not a time
           run -n 1 -x NO_SUCH_VARIABLE A       | 2 | it is not set
           run -n 1 A : -n 1 --transport tcp B  | 2 | is for the whole job
-          run --hosts a:x A                    | 1 | cohort: 'x' is not a whole number
+          run --hosts a:x A                    | 1 | cohort: the list 'a:x': 'x' is not a whole number
           run --hosts=-oProxyCommand A         | 1 | is not a host's name
           run --hostfile none A                | 1 | cohort: there is no hostfile none
+          run -hostfile none A                 | 1 | cohort: there is no hostfile none
+          run -machinefile none A              | 1 | cohort: there is no hostfile none
+          run -f none A                        | 1 | cohort: there is no hostfile none
           walk          | 2 | walk
           """)
   void helpAndMistakesAreAnswered(String line, int status, String answer) {
@@ -118,5 +127,8 @@ class ParsingTest {
         Cohort.commandLine().setOut(new PrintWriter(text)).setErr(new PrintWriter(text));
     assertThat(cohort.execute(line.split(" ", -1))).isEqualTo(status);
     assertThat(text.toString()).contains(answer);
+    if (status == 2) {
+      assertThat(text.toString()).hasLineCount(2).contains("--help");
+    }
   }
 }

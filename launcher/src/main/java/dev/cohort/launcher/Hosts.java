@@ -38,10 +38,15 @@ public final class Hosts {
   /** Reads a list such as {@code a:4,b}. A host without a count has one slot for each mention. */
   public static List<Host> parse(String list) {
     Hosts hosts = new Hosts();
-    for (String item : list.split(",", -1)) {
-      hosts.addLine(item);
+    String source = "the list '" + list + "'";
+    try {
+      for (String item : list.split(",", -1)) {
+        hosts.addLine(item);
+      }
+    } catch (LaunchException e) {
+      throw new LaunchException(source + ": " + e.getMessage(), e);
     }
-    return hosts.all(1, "the list '" + list + "'");
+    return hosts.all(1, source);
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.cohort.mpi.transport.route;
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.control.Control;
+import dev.cohort.mpi.control.HostName;
 import dev.cohort.mpi.transport.Address;
 import dev.cohort.mpi.transport.Doorbell;
 import dev.cohort.mpi.transport.shm.SharedMemory;
@@ -11,6 +12,7 @@ import dev.cohort.mpi.transport.tcp.Secret;
 import dev.cohort.mpi.transport.tcp.Settings;
 import dev.cohort.mpi.transport.tcp.Tcp;
 import java.io.IOException;
+import java.net.BindException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,13 +28,19 @@ public final class Wiring {
 
   private final Control control;
   private final Consumer<MpiException> abort;
-  private final Settings settings = Settings.fromProperties();
-  private final boolean forcesTcp = forcesTcp();
+  private final Settings settings;
+  private final boolean forcesTcp;
 
   /** Reads the user's settings. The abort ends the job when one of its ranks is out of reach. */
   public Wiring(Control control, Consumer<MpiException> abort) {
     this.abort = abort;
     this.control = control;
+    try {
+      settings = Settings.fromProperties();
+      forcesTcp = forcesTcp();
+    } catch (MpiException e) {
+      throw refusal(e);
+    }
   }
 
   static boolean forcesTcp() {
@@ -90,7 +98,7 @@ public final class Wiring {
     try {
       if (!hosts.isOne()) {
         tcp = newTcp(self, memory.doorbell());
-        control.put(cardKey(self), tcp.listen(real.isOne()).text());
+        control.put(cardKey(self), listen(tcp, real.isOne()).text());
       }
       control.barrier();
     } catch (IOException | RuntimeException e) {
@@ -110,6 +118,22 @@ public final class Wiring {
       }
     }
     return new Router(hosts, settings, memory, tcp);
+  }
+
+  private static Card listen(Tcp tcp, boolean loopback) throws IOException {
+    try {
+      return tcp.listen(loopback);
+    } catch (BindException | MpiException e) {
+      throw refusal(e);
+    }
+  }
+
+  /**
+   * A setting that cannot be met is no fault of the program's, so it aborts with no stack trace.
+   */
+  private static MpiException refusal(Exception cause) {
+    return new MpiException(
+        ErrorClass.PROC_ABORTED, "on " + HostName.get() + ", " + cause.getMessage(), cause);
   }
 
   private Tcp newTcp(Address self, Doorbell doorbell) throws IOException {

@@ -14,6 +14,10 @@ import org.junit.jupiter.api.condition.OS;
 /** Other hosts' agents, through a stand-in for ssh that runs them here, and so needs no root. */
 @DisabledOnOs(OS.WINDOWS)
 class AgentTest extends CommandFixture {
+  /** A shell with a place of its own for jobs' folders, which makes it count as another host. */
+  static final String ANOTHER_HOST =
+      "export COHORT_TMPDIR=$PWD/.$$; mkdir \"$COHORT_TMPDIR\"; exec sh";
+
   @BeforeEach
   void useStandInSsh() throws IOException {
     environment.put("XDG_CACHE_HOME", work.resolve(".cache").toString());
@@ -45,6 +49,7 @@ class AgentTest extends CommandFixture {
 
   @Test
   void aSlowReaderLosesNothing() throws Exception {
+    ssh(ANOTHER_HOST);
     Run run = start(runCommand("-H a,b", Programs.Flood.class, "50000"));
     Thread.sleep(2500);
     assertThat(run.reading().status()).isZero();

@@ -23,8 +23,8 @@ class SshTest extends ClusterFixture {
   }
 
   @Test
-  void theStoreSpansHosts() throws Exception {
-    String options = "--hosts node1,node2 -n 3 --map-by node";
+  void theStoreSpansHostsAndTwoNamesOfOneHostAreOne() throws Exception {
+    String options = "--hosts root@node1,node2,root@10.77.0.1 -n 3 --map-by node";
     assertThat(runOnHosts(options, ClusterPrograms.Store.class).quietLines())
         .containsExactlyInAnyOrder(
             "0 node1 program=0 here=2 one=false rwx------",

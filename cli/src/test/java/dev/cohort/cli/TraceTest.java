@@ -31,7 +31,9 @@ class TraceTest extends CommandFixture {
   private Run run(String options, Class<?> program, String... arguments) throws IOException {
     environment.put("XDG_CACHE_HOME", work.resolve(".cache").toString());
     environment.put("PATH", work.resolve("bin") + ":" + System.getenv("PATH"));
-    assertThat(write("bin/ssh", "#!/bin/sh\nexec sh").toFile().setExecutable(true)).isTrue();
+    assertThat(
+            write("bin/ssh", "#!/bin/sh\n" + AgentTest.ANOTHER_HOST).toFile().setExecutable(true))
+        .isTrue();
     return start(runCommand(options, program, arguments)).reading();
   }
 

@@ -79,6 +79,12 @@ public final class HostJob implements Site, Runnable {
     return CompletableFuture.completedFuture(countCores());
   }
 
+  /** The launcher's host needs no mark, as it is asked after all others have made theirs. */
+  @Override
+  public Future<Whereabouts> whereabouts() {
+    return CompletableFuture.completedFuture(Whereabouts.here(""));
+  }
+
   @Override
   public void start(HostPlan plan) {
     this.plan = plan;

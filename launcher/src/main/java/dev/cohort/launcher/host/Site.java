@@ -7,6 +7,9 @@ public interface Site extends Orders {
   /** Returns how many cores the job may use there. It never completes if the host is lost. */
   Future<Integer> cores();
 
+  /** Returns what tells this host from others. It never completes if the host is lost. */
+  Future<Whereabouts> whereabouts();
+
   /** Has the host start its ranks. It does not wait. */
   void start(HostPlan plan);
 

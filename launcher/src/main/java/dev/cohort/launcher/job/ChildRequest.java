@@ -61,7 +61,7 @@ final class ChildRequest {
         program.ranks(),
         new JavaCommand(options, classPath, program.program(), program.arguments()),
         program.hosts().isEmpty() ? List.of() : Hosts.parse(program.hosts()),
-        program.environment(),
+        Variables.forChild(program.environment()),
         program.folder().isEmpty() ? Optional.empty() : Optional.of(Path.of(program.folder())));
   }
 

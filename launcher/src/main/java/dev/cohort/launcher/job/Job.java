@@ -11,6 +11,7 @@ import dev.cohort.launcher.host.HostJob;
 import dev.cohort.launcher.host.HostPlan;
 import dev.cohort.launcher.host.Reports;
 import dev.cohort.launcher.host.Site;
+import dev.cohort.launcher.host.Whereabouts;
 import dev.cohort.launcher.output.JobOutput;
 import dev.cohort.launcher.program.Executable;
 import dev.cohort.launcher.program.Task;
@@ -24,8 +25,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedSet;
 import java.util.StringJoiner;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
@@ -75,7 +78,12 @@ public final class Job {
     try {
       learnCores();
       if (!state.hasFailed()) {
-        start(programs, Placement.of(request, host -> cores.getOrDefault(host.key(), 1)));
+        List<List<Host>> placed = Placement.of(request, host -> cores.getOrDefault(host.key(), 1));
+        checkDebugged(programs.getFirst(), placed.stream().mapToInt(List::size).sum());
+        Map<Site, Site> merged = mergeSites(placed);
+        if (!state.hasFailed()) {
+          start(programs, placed, merged);
+        }
       }
       if (!state.awaitEnd(Watchman.PERIOD_NANOS)) {
         Thread.ofPlatform().daemon().name("cohort-watch").start(new Watchman(state, output));
@@ -132,30 +140,70 @@ public final class Job {
       }
     }
     for (Map.Entry<String, Future<Integer>> answer : answers.entrySet()) {
-      while (!answer.getValue().isDone()) {
-        if (state.awaitEnd(POLL_NANOS)) {
-          return;
-        }
+      if (!arrives(answer.getValue())) {
+        return;
       }
       cores.put(answer.getKey(), answer.getValue().resultNow());
     }
   }
 
-  private void start(List<Executable> programs, List<List<Host>> placed) {
+  /** Finds the sites that lead to the same host as another, and returns that other for each. */
+  private Map<Site, Site> mergeSites(List<List<Host>> placed) throws InterruptedException {
+    SequencedSet<Site> busy = new LinkedHashSet<>();
+    for (List<Host> hosts : placed) {
+      for (Host host : hosts) {
+        busy.add(siteOf(host));
+      }
+    }
+    Map<Site, Site> merged = new HashMap<>();
+    if (busy.size() == 1) {
+      return merged;
+    }
+    for (Site site : busy) {
+      if (site instanceof RemoteSite && !arrives(site.whereabouts())) {
+        return merged;
+      }
+    }
+    if (local != null && busy.contains(local)) {
+      busy.addFirst(local);
+    }
+    Map<Site, Whereabouts> distinct = new LinkedHashMap<>();
+    for (Site site : busy) {
+      Whereabouts whereabouts = site.whereabouts().resultNow();
+      distinct.entrySet().stream()
+          .filter(earlier -> earlier.getValue().isWith(whereabouts))
+          .findFirst()
+          .ifPresentOrElse(
+              earlier -> merged.put(site, earlier.getKey()), () -> distinct.put(site, whereabouts));
+    }
+    return merged;
+  }
+
+  /** Waits for a host's answer, and returns false if the job ends first. */
+  private boolean arrives(Future<?> answer) throws InterruptedException {
+    while (!answer.isDone()) {
+      if (state.awaitEnd(POLL_NANOS)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void start(List<Executable> programs, List<List<Host>> placed, Map<Site, Site> merged) {
     Map<Site, List<Task>> tasks = new LinkedHashMap<>();
     int size = 0;
     for (int number = 0; number < programs.size(); number++) {
       Map<Site, List<Integer>> ranks = new LinkedHashMap<>();
       for (Host host : placed.get(number)) {
-        ranks.computeIfAbsent(siteOf(host), _ -> new ArrayList<>()).add(size++);
+        Site site = siteOf(host);
+        ranks.computeIfAbsent(merged.getOrDefault(site, site), _ -> new ArrayList<>()).add(size++);
       }
       for (Map.Entry<Site, List<Integer>> share : ranks.entrySet()) {
         tasks
             .computeIfAbsent(share.getKey(), _ -> new ArrayList<>())
-            .add(task(number, programs.get(number), share.getValue()));
+            .add(task(number, programs.get(number), share.getKey(), share.getValue()));
       }
     }
-    checkDebugged(programs.getFirst(), size);
     int busyHosts = tasks.size();
     // Even with no ranks, this host has a folder, through which the job is found and inspected.
     tasks.putIfAbsent(siteOf(new Host(Host.LOCAL, 1)), List.of());
@@ -200,15 +248,18 @@ public final class Job {
     }
   }
 
-  private Task task(int number, Executable program, List<Integer> ranks) {
+  private Task task(int number, Executable program, Site site, List<Integer> ranks) {
     JobPart part = request.parts().get(number);
     String ssh = request.cluster().ssh();
     program = trace == null ? program : program.withOption(Trace.OPTION);
+    program = Variables.noted(program, part.environment());
     return new Task(
         number,
         ssh.equals(Cluster.SSH) ? program : program.withOption("-D" + SSH_PROPERTY + "=" + ssh),
         part.command().arguments(),
-        part.environment(),
+        site instanceof RemoteSite
+            ? Variables.forOtherHost(part.environment())
+            : part.environment(),
         part.folder().isEmpty() ? null : part.folder().get().toAbsolutePath().toString(),
         ranks);
   }

@@ -23,6 +23,10 @@ public final class RankCommand {
   /** The character set in which a JVM reads its command line. */
   static final Charset COMMAND_CHARSET = Charset.forName(System.getProperty("sun.jnu.encoding"));
 
+  /** The variables from which every JVM takes options. */
+  public static final List<String> OPTION_VARIABLES =
+      List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
   private final Task task;
   private final Path folder;
   private final Map<String, String> environment;
@@ -90,7 +94,7 @@ public final class RankCommand {
   /** Returns the options that every JVM takes from an environment. */
   static List<String> optionsIn(Map<String, String> environment) {
     List<String> options = new ArrayList<>();
-    for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
+    for (String variable : OPTION_VARIABLES) {
       String value = environment.get(variable);
       if (value != null && !value.isBlank()) {
         options.addAll(List.of(value.strip().replaceAll("[\"']", "").split("\\s+", -1)));

@@ -4,12 +4,15 @@ import dev.cohort.launcher.host.HostJob;
 import dev.cohort.launcher.host.HostPlan;
 import dev.cohort.launcher.host.Orders;
 import dev.cohort.launcher.host.Reports;
+import dev.cohort.launcher.host.Whereabouts;
 import dev.cohort.launcher.output.JobOutput;
 import dev.cohort.launcher.program.Executable;
 import dev.cohort.launcher.program.Task;
 import dev.cohort.launcher.remote.Parcel.Label;
 import dev.cohort.launcher.remote.Wire.Channel;
+import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.control.Failure;
+import dev.cohort.mpi.control.JobFolder;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -101,9 +104,8 @@ public final class Agent implements Orders {
     String label = "";
     try (ObjectOutputStream answers = new ObjectOutputStream(wire.flow(Channel.DIALOGUE).out())) {
       answers.writeInt(HostJob.countCores());
-      answers.flush();
       try {
-        ObjectInputStream words = Wire.objects(wire.flow(Channel.DIALOGUE).in());
+        ObjectInputStream words = introduce(answers);
         Briefing briefing = (Briefing) words.readObject();
         label = "on " + briefing.host() + ", ";
         wire.setPatience(Duration.ofSeconds(briefing.silenceSeconds()));
@@ -117,6 +119,25 @@ public final class Agent implements Orders {
       }
     } catch (IOException ignored) {
       // The launcher has gone.
+    }
+  }
+
+  /** Says where this is, and keeps its mark until the launcher, having heard all hosts, replies. */
+  private ObjectInputStream introduce(ObjectOutputStream answers) throws IOException {
+    String name = JobFolder.newJobName();
+    try (JobFolder _ = mark(name)) {
+      answers.writeObject(Whereabouts.here(name));
+      answers.flush();
+      return Wire.objects(wire.flow(Channel.DIALOGUE).in());
+    }
+  }
+
+  /** The job may yet name another place for its folders, so a failure here does not end it. */
+  private static @Nullable JobFolder mark(String name) {
+    try {
+      return JobFolder.create(JobFolder.pathFor(name)).removedAtExit();
+    } catch (MpiException e) {
+      return null;
     }
   }
 

@@ -7,6 +7,7 @@ import dev.cohort.launcher.host.HostPlan;
 import dev.cohort.launcher.host.Orders;
 import dev.cohort.launcher.host.Reports;
 import dev.cohort.launcher.host.Site;
+import dev.cohort.launcher.host.Whereabouts;
 import dev.cohort.launcher.output.JobOutput;
 import dev.cohort.launcher.program.Task;
 import dev.cohort.launcher.remote.Wire.Channel;
@@ -47,6 +48,7 @@ public final class RemoteSite implements Site {
   private final JobOutput output;
   private final boolean inRank;
   private final CompletableFuture<Integer> cores = new CompletableFuture<>();
+  private final CompletableFuture<Whereabouts> whereabouts = new CompletableFuture<>();
   private final CompletableFuture<Optional<HostPlan>> plan = new CompletableFuture<>();
   private final CompletableFuture<Boolean> gone = new CompletableFuture<>();
   private final CountDownLatch over = new CountDownLatch(1);
@@ -88,6 +90,11 @@ public final class RemoteSite implements Site {
   @Override
   public Future<Integer> cores() {
     return cores;
+  }
+
+  @Override
+  public Future<Whereabouts> whereabouts() {
+    return whereabouts;
   }
 
   @Override
@@ -182,6 +189,7 @@ public final class RemoteSite implements Site {
       Flow dialogue = wire.flow(Channel.DIALOGUE);
       ObjectInputStream answers = Wire.objects(dialogue.in());
       cores.complete(answers.readInt());
+      whereabouts.complete((Whereabouts) answers.readObject());
       HostPlan planned = plan.join().orElse(null);
       if (planned == null) {
         return false;
@@ -209,6 +217,8 @@ public final class RemoteSite implements Site {
       }
       fail("lost the host " + host.name() + ": " + (cause.isEmpty() ? opened.whyEnded() : cause));
       return false;
+    } catch (ClassNotFoundException e) {
+      throw new IOException(e);
     } finally {
       wire.close();
     }

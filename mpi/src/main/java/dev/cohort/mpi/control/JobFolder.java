@@ -165,7 +165,7 @@ public final class JobFolder implements AutoCloseable {
   }
 
   /** Has the folder removed if the JVM exits before it is closed. */
-  JobFolder removedAtExit() {
+  public JobFolder removedAtExit() {
     removalAtExit = new Thread(() -> remove(path), "cohort-cleanup");
     try {
       Runtime.getRuntime().addShutdownHook(removalAtExit);

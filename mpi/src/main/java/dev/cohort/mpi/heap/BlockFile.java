@@ -2,9 +2,8 @@ package dev.cohort.mpi.heap;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.cohort.mpi.os.FileMapper;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -13,8 +12,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.ClosedByInterruptException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -93,25 +90,12 @@ final class BlockFile {
   }
 
   private static MemorySegment mapWhole(Path path, Arena arena) throws IOException {
-    boolean interrupted = false;
-    try {
-      while (true) {
-        interrupted |= Thread.interrupted();
-        try (var channel = FileChannel.open(path, READ, WRITE)) {
-          long size = channel.size();
-          if (size < PAGE) {
-            throw new NoSuchFileException(path.toString());
-          }
-          return channel.map(FileChannel.MapMode.READ_WRITE, 0, size, arena);
-        } catch (ClosedByInterruptException again) {
-          interrupted = true;
-        }
-      }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+    MemorySegment whole = FileMapper.map(path, arena);
+    if (whole.byteSize() < PAGE) {
+      arena.close();
+      throw new NoSuchFileException(path.toString());
     }
+    return whole;
   }
 
   /** Returns the ranks that may attach the block. */

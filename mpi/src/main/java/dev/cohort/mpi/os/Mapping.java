@@ -6,7 +6,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 
 /**
@@ -27,21 +26,14 @@ public final class Mapping implements AutoCloseable {
   /** Maps a file of some size, and creates it if this rank is the first to come. */
   public Mapping(Path path, long bytes) throws IOException {
     file = new RandomAccessFile(path.toFile(), "rw");
-    boolean interrupted = Thread.interrupted();
     try {
       if (file.length() < bytes) {
         file.setLength(bytes);
       }
-      try (var other = new RandomAccessFile(path.toFile(), "rw")) {
-        mapped = other.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena);
-      }
+      mapped = FileMapper.map(path, arena).asSlice(0, bytes);
     } catch (IOException e) {
       file.close();
       throw e;
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
     }
   }
 

@@ -17,6 +17,9 @@ final class ProcessRun {
   /** A rank that is stopped for this long outlasts the search for deadlocks. */
   private static final int LONG_STOP_MILLIS = 12_000;
 
+  /** So short a job would only pay for the optimising compiler. */
+  private static final String QUICK_JIT = "-XX:TieredStopAtLevel=1";
+
   private final Scenario scenario;
   private final List<String> lines = new CopyOnWriteArrayList<>();
   private Site site;
@@ -69,10 +72,13 @@ final class ProcessRun {
       words.add(installed);
     } else {
       words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-      words.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+      words.addAll(List.of(QUICK_JIT, "-XX:+UseSerialGC"));
       words.addAll(List.of("-cp", System.getProperty("java.class.path"), Cohort.class.getName()));
     }
     words.addAll(List.of("run", "-n", "" + scenario.size()));
+    if (installed == null) {
+      words.add(QUICK_JIT);
+    }
     if (scenario.fault() == Fault.CUT_LINK) {
       int first = scenario.hosts().indexOf('b');
       words.add("--hosts=node1:" + first + ",node2:" + (scenario.size() - first));

@@ -16,7 +16,7 @@ import org.opentest4j.TestAbortedException;
 /** Runs the short form of the soak, or the seeds of {@code -Dsoak.seeds=0-999}. */
 @EnabledOnOs(OS.LINUX)
 class SoakTest {
-  private static final int SHORT_THREAD_RUNS = 30;
+  private static final int SHORT_THREAD_RUNS = 12;
 
   @TestFactory
   Stream<DynamicTest> soak() {

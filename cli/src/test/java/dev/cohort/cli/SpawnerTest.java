@@ -22,7 +22,7 @@ class SpawnerTest extends CommandFixture {
             "2/3 of program 1 has a secret",
             "success",
             "rank 0 aborted: there is no class Missing on the class path",
-            "cannot understand 'b': write one HOST, HOST:N or HOST slots=N",
+            "the list 'a b c': cannot understand 'b': write one HOST, HOST:N or HOST slots=N",
             "the job was ended by its parent");
   }
 

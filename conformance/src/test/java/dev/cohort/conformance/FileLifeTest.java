@@ -90,9 +90,12 @@ class FileLifeTest extends FileFixture {
     Files.createFile(own);
     assertRefused(ErrorClass.NOT_SAME, () -> MpiFile.open(world, own, WRITE_ONLY), own.toString());
     Path link = Files.createSymbolicLink(folder.resolve("link" + world.rank()), folder);
-    MpiFile.open(world, link.resolve("new"), CREATE, WRITE_ONLY).close();
-    MpiFile.open(world, link.resolve("new"), READ_ONLY).close();
-    assertThat(folder.resolve("new")).exists();
+    MpiFile.open(world, link.resolve("data"), CREATE, WRITE_ONLY).close();
+    MpiFile.open(world, link.resolve("data"), READ_ONLY).close();
+    assertThat(path).exists();
+    Files.delete(own);
+    Files.delete(link);
+    world.barrier();
   }
 
   @MpiTest(ranks = 3)

@@ -26,6 +26,8 @@
   </modules>
 
   <properties>
+    <!-- For tests that are over before the optimising compiler has paid for itself. -->
+    <quick.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</quick.jvm>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Off: ranks are one build, so ordinals agree; waiting yields; identity is meant. -->

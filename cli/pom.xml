@@ -66,6 +66,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>3</forkCount>
+          <argLine>--enable-native-access=ALL-UNNAMED ${quick.jvm}</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -43,7 +43,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <argLine>--illegal-native-access=deny</argLine>
+              <argLine>--illegal-native-access=deny ${quick.jvm}</argLine>
               <excludedGroups>slow</excludedGroups>
               <reportNameSuffix>portable</reportNameSuffix>
             </configuration>
@@ -70,7 +70,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <argLine>--illegal-native-access=deny</argLine>
+              <argLine>--illegal-native-access=deny ${quick.jvm}</argLine>
               <systemPropertyVariables>
                 <cohort.pretendHosts>abbac</cohort.pretendHosts>
                 <junit.jupiter.extensions.autodetection.enabled>${sockets.threadsOnly}</junit.jupiter.extensions.autodetection.enabled>

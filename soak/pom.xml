@@ -38,7 +38,7 @@
         <configuration>
           <reuseForks>false</reuseForks>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <argLine>--enable-native-access=ALL-UNNAMED -XX:+EnableDynamicAgentLoading -Xmx1g</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED -XX:+EnableDynamicAgentLoading -Xmx1g ${quick.jvm}</argLine>
         </configuration>
       </plugin>
       <plugin>

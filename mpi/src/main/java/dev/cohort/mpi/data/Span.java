@@ -6,7 +6,9 @@ import dev.cohort.mpi.os.AddressSpace;
 import dev.cohort.mpi.os.Os;
 import dev.cohort.mpi.os.RawSocket;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.ref.WeakReference;
+import java.nio.ByteOrder;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class Span {
   /** The most private memory that a closed span holds on to. It leaves more to the collector. */
   private static final long KEPT_BYTES = 64 << 10;
+
+  private static final ValueLayout.OfLong WORD =
+      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
   /** A primitive array or a segment; null while closed. */
   private @Nullable Object storage;
@@ -157,9 +162,10 @@ public final class Span {
   /** Copies bytes of a primitive array to a segment if {@code packing}, and otherwise back. */
   public static void moveArray(
       Object array, long offset, long bytes, MemorySegment segment, long at, boolean packing) {
-    if (packing || bytes != Long.BYTES || !Memory.storeWord(array, offset, segment, at)) {
-      Memory.move(array, offset, bytes, segment, at, packing);
-    }
+    // A word is moved here, where the JIT sees only the caller's kind of segment.
+    if (bytes != Long.BYTES) Memory.move(array, offset, bytes, segment, at, packing);
+    else if (packing) segment.set(WORD, at, Memory.read(array, offset, Long.BYTES));
+    else Memory.write(array, offset, Long.BYTES, segment.get(WORD, at));
   }
 
   /** Views bytes of a primitive array, or of a segment that any thread can use. */

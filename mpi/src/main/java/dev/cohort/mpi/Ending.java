@@ -4,32 +4,17 @@ import dev.cohort.mpi.diagnosis.Leftovers;
 import dev.cohort.mpi.engine.Inspection;
 import dev.cohort.mpi.engine.Markers;
 import dev.cohort.mpi.plan.Collective;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** A rank's part in {@code MPI_Finalize}: it waits for the others, and reports what is left. */
 final class Ending {
   private static final String CALL = "finalize";
 
   private final Rank rank;
-  private final Thread starter = Thread.currentThread();
-
-  /** Requests started less requests awaited: by the rank's first thread, and by all others. */
-  private long firstRequests;
-
-  private final AtomicLong otherRequests = new AtomicLong();
   private volatile boolean underWay;
   private boolean reported;
 
   Ending(Rank rank) {
     this.rank = rank;
-  }
-
-  void countRequests(int change) {
-    if (Thread.currentThread() == starter) {
-      firstRequests += change;
-    } else {
-      otherRequests.addAndGet(change);
-    }
   }
 
   boolean isUnderWay() {
@@ -74,7 +59,7 @@ final class Ending {
   private void report() {
     reported = true;
     Inspection left = Inspection.ofLeftovers(rank.engine, rank.bootstrap.context.id());
-    long unawaited = firstRequests + otherRequests.get();
+    long unawaited = rank.unawaitedRequests();
     if (left != null || unawaited > 0) {
       Leftovers.report(left, unawaited, rank.dossiers, rank.world.rank(), rank.world.size());
     }

@@ -69,9 +69,7 @@ final class Handover extends Transfer {
       // Not as a request, since the end of the rank is nothing for the error handler.
       comm().engine.await(running);
       // A persistent request never offers its transfer for reuse.
-      var request = new PersistentRequest(original);
-      request.operation = running;
-      status = request.finish();
+      status = new PersistentRequest(original).finish(running, original);
     } catch (Throwable e) {
       fail(MpiException.of(e));
       return;

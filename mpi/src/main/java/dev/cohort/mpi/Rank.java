@@ -17,6 +17,7 @@ import dev.cohort.mpi.transport.route.Wiring;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** All the state of one rank. None is static, so a rank may be a process or a thread. */
@@ -64,6 +65,11 @@ final class Rank {
 
   /** The thread whose workspace is found quickest; none while calls are intercepted. */
   private @Nullable Thread firstThread = starter;
+
+  /** Requests started less requests awaited: by the starter, and by all other threads. */
+  private long startersRequests;
+
+  private final AtomicLong otherRequests = new AtomicLong();
 
   private final Workspace firstWorkspace = new Workspace();
 
@@ -241,6 +247,18 @@ final class Rank {
   /** Returns a number that the ranks of one host share. */
   int host() {
     return router.hosts().of(control.rank());
+  }
+
+  void countRequests(int change) {
+    if (Thread.currentThread() == starter) {
+      startersRequests += change;
+    } else {
+      otherRequests.addAndGet(change);
+    }
+  }
+
+  long unawaitedRequests() {
+    return startersRequests + otherRequests.get();
   }
 
   /** Returns the calling thread's workspace. */

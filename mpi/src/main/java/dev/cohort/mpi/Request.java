@@ -34,21 +34,13 @@ public sealed class Request permits PersistentRequest, ValueRequest {
 
   private Status status = Status.EMPTY;
 
-  /** Whether this is among its rank's unawaited requests. */
-  private boolean counted;
-
   /** Makes an active request. With no transfer, there is nothing to do when it completes. */
   Request(Comm comm, @Nullable Transfer transfer, @Nullable Operation operation) {
     this.comm = comm;
     this.transfer = transfer;
     this.operation = operation;
-    count(operation != null);
-  }
-
-  private void count(boolean unawaited) {
-    if (counted != unawaited) {
-      counted = unawaited;
-      comm.owner.ending.countRequests(unawaited ? 1 : -1);
+    if (operation != null) {
+      comm.owner.countRequests(1);
     }
   }
 
@@ -89,7 +81,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
       Operation opened = transfer.open(comm, false);
       comm.engine.startInBackground(opened, this);
       operation = opened;
-      count(true);
+      comm.owner.countRequests(1);
     } catch (MpiException e) {
       transfer.close(false);
       throw transfer.raise(e);
@@ -103,8 +95,11 @@ public sealed class Request permits PersistentRequest, ValueRequest {
   }
 
   final Status finish() {
-    count(false);
     Operation running = operation;
+    // A request with a future was counted off when it got that.
+    if (running != null && !(transfer instanceof Handover)) {
+      comm.owner.countRequests(-1);
+    }
     if (transfer instanceof PlainReceive plain && running != null && running.hasSucceeded()) {
       transfer = null;
       status = plain.finish(comm);
@@ -115,7 +110,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
     return status;
   }
 
-  private void finish(Operation running, Transfer transfer) {
+  final Status finish(Operation running, Transfer transfer) {
     MpiException error;
     try {
       comm.engine.await(running);
@@ -135,6 +130,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
       this.transfer = null;
       transfer.retire();
     }
+    return status;
   }
 
   /**
@@ -215,12 +211,13 @@ public sealed class Request permits PersistentRequest, ValueRequest {
   }
 
   private CompletableFuture<Status> handOver() {
-    count(false);
     if (transfer instanceof Handover handover) {
       return handover.future();
     }
     if (operation != null && transfer != null) {
-      return Handover.start(this).future();
+      Handover handover = Handover.start(this);
+      comm.owner.countRequests(-1);
+      return handover.future();
     }
     return failure == null
         ? CompletableFuture.completedFuture(status)

@@ -1,20 +1,10 @@
-# shellcheck shell=sh disable=SC2154 # $tools and $jdk are set by toolchain.sh.
+# shellcheck shell=sh disable=SC2154 # $tools, $cache and $jdk are set by toolchain.sh.
 # Turns a shell on another host into the launcher's agent there. The launcher sends this after
 # toolchain.sh, and answers each line that asks for a jar with that jar's bytes.
 
 refuse() {
   printf '%s\n' "$1" >&2
   exit 1
-}
-
-# Sets $cache to a folder that only this user can open.
-find_cache() {
-  for cache in "$tools/staged" "${TMPDIR:-/tmp}/cohort-staged-$(id -u)"; do
-    # shellcheck disable=SC3067 # Every shell has -O.
-    (umask 077 && mkdir -p "$cache") 2>/dev/null && [ -O "$cache" ] && [ -w "$cache" ] &&
-      [ ! -L "$cache" ] && return 0
-  done
-  refuse "cannot write in $tools/staged"
 }
 
 # fetch DIGEST BYTES. Hosts may share the cache, so a jar gets its name only when it is whole,
@@ -40,7 +30,7 @@ start_agent() {
   use_unicode
   try_jdk "$2" || try_jdk "$3" || search_jdk ||
     refuse "there is no JDK 25 in $3, in JAVA_HOME, on the PATH or in the usual folders"
-  find_cache
+  find_cache staged || refuse "cannot write in $tools/staged"
   shift 6
   jars=
   while [ $# -gt 0 ]; do

@@ -16,6 +16,16 @@ use_unicode() {
   esac
 }
 
+# Sets $cache to a folder for the purpose $1, which only this user can open.
+find_cache() {
+  for cache in "$tools/$1" "${TMPDIR:-/tmp}/cohort-$1-$(id -u)"; do
+    # shellcheck disable=SC3067 # Every shell has -O.
+    (umask 077 && mkdir -p "$cache") 2>/dev/null && [ -O "$cache" ] && [ -w "$cache" ] &&
+      [ ! -L "$cache" ] && return 0
+  done
+  return 1
+}
+
 # Sets $jdk to the folder $1 if that holds a JDK 25.
 try_jdk() {
   [ -x "$1/bin/javac" ] && [ -r "$1/release" ] || return 1

@@ -15,6 +15,7 @@
     <module>bench</module>
     <module>launcher</module>
     <module>junit</module>
+    <module>openmp</module>
     <module>compat/common</module>
     <module>compat/mpj</module>
     <module>compat/openmpi</module>

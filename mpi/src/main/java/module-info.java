@@ -15,6 +15,7 @@ module dev.cohort.mpi {
   exports dev.cohort.mpi.trace to
       dev.cohort.launcher;
   exports dev.cohort.mpi.control to
+      dev.cohort.contractor,
       dev.cohort.launcher,
       java.instrument;
 

@@ -71,7 +71,7 @@ public final class HostJob implements Site, Runnable {
 
   /** Returns how many cores a job may use on this host. */
   public static int countCores() {
-    return topology().cores(Resources.available().processors());
+    return topologyOf(inheritedProcessors()).cores(Resources.available().processors());
   }
 
   @Override
@@ -214,10 +214,19 @@ public final class HostJob implements Site, Runnable {
     }
     Resources resources = Resources.available();
     String unbound = inheritedProcessors();
+    Binding unit = plan.binding();
+    Allotment allotment = Allotment.in(plan.tasks().getFirst().program().options());
+    if (allotment != null) {
+      resources = allotment.shareOf(resources);
+      unbound = allotment.threads();
+      // A rank that stands for others, as their parent, shares all their cores.
+      unit = unbound.isEmpty() || plan.ranks() < allotment.cores() ? Binding.NONE : Binding.CORE;
+    }
     List<String> bindings = Collections.nCopies(plan.ranks(), unbound);
-    if (plan.binding() != Binding.NONE) {
-      unbound = topology().allowed();
-      bindings = topology().deal(plan.binding(), plan.ranks());
+    if (unit != Binding.NONE) {
+      Topology topology = topologyOf(unbound);
+      unbound = topology.allowed();
+      bindings = topology.deal(unit, plan.ranks());
       resources = resources.atMost(Processors.parse(String.join(",", bindings)).cardinality());
     }
     HostShare share = new HostShare(folder, plan.ranks(), resources.processors(), unbound);
@@ -310,9 +319,8 @@ public final class HostJob implements Site, Runnable {
     reports.fail(Reports.NOBODY, new Failure(1, label + message));
   }
 
-  private static Topology topology() {
-    String inherited = inheritedProcessors();
-    return new Topology(Topology.SYSTEM, inherited.isEmpty() ? Processors.allowed() : inherited);
+  private static Topology topologyOf(String granted) {
+    return new Topology(Topology.SYSTEM, granted.isEmpty() ? Processors.allowed() : granted);
   }
 
   /** A bound rank's children would inherit its binding, so they bind to all of its job's. */

@@ -39,9 +39,38 @@ record Topology(Path system, String allowed) {
     List<String> lists = new ArrayList<>();
     for (int rank = 0; rank < ranks; rank++) {
       BitSet unit = units.get(ranks <= units.size() ? rank : rank * units.size() / ranks);
-      lists.add(unit.stream().mapToObj(Integer::toString).collect(joining(",")));
+      lists.add(listOf(unit));
     }
     return lists;
+  }
+
+  /** Returns the cores, in the order of their numbers. */
+  List<Core> describe() {
+    List<Core> cores = new ArrayList<>();
+    for (BitSet unit : units(Binding.CORE)) {
+      int first = unit.nextSetBit(0);
+      int cache = Processors.parse(lastCacheOf(first)).nextSetBit(0);
+      int numa = Processors.parse(unitOf(first, Binding.NUMA)).nextSetBit(0);
+      cores.add(new Core(first, listOf(unit), cache, numa));
+    }
+    return cores;
+  }
+
+  private static String listOf(BitSet processors) {
+    return processors.stream().mapToObj(Integer::toString).collect(joining(","));
+  }
+
+  /** Linux numbers a processor's caches from the nearest outwards. */
+  private String lastCacheOf(int processor) {
+    String sharers = unitOf(processor, Binding.SOCKET);
+    try {
+      for (int index = 0; ; index++) {
+        String file = "cpu" + processor + "/cache/index" + index + "/shared_cpu_list";
+        sharers = Files.readString(system.resolve(file));
+      }
+    } catch (IOException noFurtherCache) {
+      return sharers;
+    }
   }
 
   private List<BitSet> units(Binding binding) {

@@ -23,18 +23,32 @@ public final class Baggage {
 
   private final Map<String, byte[]> jars = new LinkedHashMap<>();
   private final Map<String, Parcel> parcels = new HashMap<>();
+  private final Path workedIn;
 
   /** Packs nothing until it is needed. */
-  public Baggage() {}
+  public Baggage() {
+    this(Path.of(""));
+  }
+
+  Baggage(Path workedIn) {
+    this.workedIn = workedIn;
+  }
 
   /** Returns Cohort's own jars, by their digests. */
   synchronized Map<String, byte[]> cohort() throws IOException {
     if (jars.isEmpty()) {
-      for (String entry : Executable.cohort()) {
-        Path path = Path.of(entry);
-        byte[] jar = Files.isDirectory(path) ? jarOf(path) : Files.readAllBytes(path);
-        jars.put(Parcel.digestOf(jar), jar);
-      }
+      jars.putAll(jarsOf(Executable.cohort()));
+    }
+    return jars;
+  }
+
+  /** Returns class path entries as jars, by their digests. */
+  static Map<String, byte[]> jarsOf(List<String> entries) throws IOException {
+    Map<String, byte[]> jars = new LinkedHashMap<>();
+    for (String entry : entries) {
+      Path path = Path.of(entry);
+      byte[] jar = Files.isDirectory(path) ? jarOf(path) : Files.readAllBytes(path);
+      jars.put(Parcel.digestOf(jar), jar);
     }
     return jars;
   }
@@ -64,13 +78,13 @@ public final class Baggage {
     return anchored;
   }
 
-  private static Parcel.Kind kindOf(Path entry) throws IOException {
+  private Parcel.Kind kindOf(Path entry) throws IOException {
     if (!Files.isDirectory(entry)) {
       return Parcel.Kind.FILE;
     }
     try (DirectoryStream<Path> sources = Files.newDirectoryStream(entry, "*.java")) {
       boolean isWorkedIn =
-          Path.of("").toRealPath().startsWith(entry.toRealPath()) || sources.iterator().hasNext();
+          workedIn.toRealPath().startsWith(entry.toRealPath()) || sources.iterator().hasNext();
       return isWorkedIn ? Parcel.Kind.PICK : Parcel.Kind.FOLDER;
     }
   }

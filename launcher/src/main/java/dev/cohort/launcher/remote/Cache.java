@@ -131,7 +131,7 @@ final class Cache {
     return root.resolve("part-" + UUID.randomUUID());
   }
 
-  private static void remove(Path tree) throws IOException {
+  static void remove(Path tree) throws IOException {
     if (Files.exists(tree)) {
       try (Stream<Path> paths = Files.walk(tree)) {
         for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {

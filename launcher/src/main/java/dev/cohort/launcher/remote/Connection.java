@@ -46,12 +46,12 @@ final class Connection {
   }
 
   /**
-   * Starts the agent.
+   * Starts the agent, or a program in its place.
    *
    * @param jars Cohort's jars, by their digests
    * @param limit how long the host may take to answer at all
    */
-  Wire startAgent(Map<String, byte[]> jars, Duration limit) throws IOException {
+  Wire start(Class<?> main, Map<String, byte[]> jars, Duration limit) throws IOException {
     CompletableFuture<Boolean> alarm = new CompletableFuture<>();
     var _ =
         alarm
@@ -59,7 +59,7 @@ final class Connection {
             .thenAccept(this::giveUp);
     try {
       OutputStream shell = process.getOutputStream();
-      shell.write(script(jars).getBytes(UTF_8));
+      shell.write(script(main, jars).getBytes(UTF_8));
       shell.flush();
       for (String line = readLine(); !line.endsWith(READY); line = readLine()) {
         if (line.contains(LACKS) || line.endsWith(READY + "\r")) {
@@ -144,8 +144,8 @@ final class Connection {
   }
 
   /** The braces make the shell read all of it first, and leave the input that follows alone. */
-  private static String script(Map<String, byte[]> jars) throws IOException {
-    List<String> call = new ArrayList<>(List.of("start_agent", Agent.class.getName()));
+  private static String script(Class<?> main, Map<String, byte[]> jars) throws IOException {
+    List<String> call = new ArrayList<>(List.of("start_agent", main.getName()));
     call.add(System.getenv().getOrDefault("JAVA_HOME", ""));
     for (String name : List.of("java.home", "user.dir", "stdout.encoding", "stderr.encoding")) {
       call.add(System.getProperty(name));

@@ -62,7 +62,8 @@ final class Parcel {
         switch (kind) {
           case FILE -> List.of(path);
           case FOLDER -> Listing.all(path);
-          case PICK -> Listing.pick(path);
+          // In this order, an unpacked copy has the same digest.
+          case PICK -> Listing.pick(path).stream().sorted().toList();
         };
     MessageDigest digest = newDigest();
     ByteArrayOutputStream kept = new ByteArrayOutputStream();

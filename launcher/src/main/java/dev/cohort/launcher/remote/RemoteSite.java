@@ -170,7 +170,8 @@ public final class RemoteSite implements Site {
     boolean inOrder = false;
     try {
       boolean slow = System.console() != null || Shell.isAllocated(host, cluster);
-      inOrder = serve(opened, opened.startAgent(baggage.cohort(), slow ? SLOW_LOGIN : LOGIN));
+      inOrder =
+          serve(opened, opened.start(Agent.class, baggage.cohort(), slow ? SLOW_LOGIN : LOGIN));
       return true;
     } catch (IOException e) {
       if (mayRepeat && opened.wasUnreachable()) {

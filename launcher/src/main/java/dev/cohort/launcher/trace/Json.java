@@ -6,11 +6,12 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A JSON value, in ASCII, that can also stand in a page's script element. */
-record Json(String text) {
+public record Json(String text) {
   /** Makes an object from names and their values in turn. */
-  static Json object(Object... members) {
+  public static Json object(@Nullable Object... members) {
     List<String> pairs = new ArrayList<>();
     for (int i = 0; i < members.length; i += 2) {
       pairs.add(of(members[i]) + ":" + of(members[i + 1]));
@@ -18,8 +19,9 @@ record Json(String text) {
     return new Json("{" + String.join(",", pairs) + "}");
   }
 
-  private static String of(Object value) {
+  private static String of(@Nullable Object value) {
     return switch (value) {
+      case null -> "null";
       case Json json -> json.text;
       case Number _, Boolean _ -> value.toString();
       case Collection<?> values -> values.stream().map(Json::of).collect(joining(",", "[", "]"));

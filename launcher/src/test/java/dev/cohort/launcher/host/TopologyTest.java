@@ -6,6 +6,7 @@ import dev.cohort.launcher.Binding;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,6 +36,23 @@ class TopologyTest {
     }
     assertThat(String.join(" ", new Topology(system, allowed).deal(binding, ranks)))
         .isEqualTo(lists);
+  }
+
+  @Test
+  void aCoreKnowsItsLastCacheAndItsDomain() throws IOException {
+    for (int cpu = 0; cpu < 8; cpu++) {
+      String core = cpu % 4 + "," + (cpu % 4 + 4);
+      write("cpu" + cpu + "/topology/thread_siblings_list", core);
+      write("cpu" + cpu + "/cache/index0/shared_cpu_list", core);
+      write("cpu" + cpu + "/cache/index1/shared_cpu_list", cpu % 4 < 2 ? "0-1,4-5" : "2-3,6-7");
+      write("cpu" + cpu + "/node0/cpulist", "0-7");
+    }
+    assertThat(new Topology(system, "1-6").describe())
+        .containsExactly(
+            new Core(1, "1,5", 0, 0),
+            new Core(2, "2,6", 2, 0),
+            new Core(3, "3", 2, 0),
+            new Core(4, "4", 0, 0));
   }
 
   private void write(String name, String list) throws IOException {

@@ -18,7 +18,7 @@ class ConnectionTest {
     Connection connection = new Connection(new ProcessBuilder("sh", "-c", ssh));
     try {
       assertThatIOException()
-          .isThrownBy(() -> connection.startAgent(Map.of(), Duration.ofSeconds(20)))
+          .isThrownBy(() -> connection.start(Agent.class, Map.of(), Duration.ofSeconds(20)))
           .withMessageContaining(cause);
     } finally {
       connection.close(false);

@@ -45,6 +45,17 @@
       <artifactId>jackson-databind</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.cohort</groupId>
+      <artifactId>cohort-junit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -61,11 +72,12 @@
           </execution>
         </executions>
       </plugin>
-      <!-- Much of these tests' time is spent waiting for time limits to pass. -->
+      <!-- Much of these tests' time is spent waiting for time limits to pass. The longest start first. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>3</forkCount>
+          <runOrder>reversealphabetical</runOrder>
           <argLine>--enable-native-access=ALL-UNNAMED ${quick.jvm}</argLine>
         </configuration>
       </plugin>

@@ -36,7 +36,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
-          <!-- Again without native access, which selects the code for macOS and Windows. -->
+          <!-- Again without native access, which selects the code for macOS and Windows. Ranks
+               that are processes would get it back from the launcher, and so only repeat the first run. -->
           <execution>
             <id>portable</id>
             <goals>
@@ -44,6 +45,9 @@
             </goals>
             <configuration>
               <argLine>--illegal-native-access=deny ${quick.jvm}</argLine>
+              <systemPropertyVariables>
+                <junit.jupiter.extensions.autodetection.enabled>true</junit.jupiter.extensions.autodetection.enabled>
+              </systemPropertyVariables>
               <excludedGroups>slow</excludedGroups>
               <reportNameSuffix>portable</reportNameSuffix>
             </configuration>

@@ -1,11 +1,21 @@
 # shellcheck shell=sh
-# Finds a JDK 25 and Maven, or installs them. Sourced by cohort and check, and sent with agent.sh.
+# Finds a JDK 25 and Maven, or installs them. Sourced by the scripts, and sent with agent.sh.
 
 tools=${XDG_CACHE_HOME:-${HOME:-}/.cache}/cohort
 
 die() {
   printf 'cohort: %s\n' "$1" >&2
   exit 1
+}
+
+# answer_help SCRIPT ARGUMENT...: a script's help is the comment at its top.
+answer_help() {
+  case ${2:-} in
+    -h | --help)
+      sed -n '1d; /^#/!q; s/^# \{0,1\}//p' "$1"
+      exit 0
+      ;;
+  esac
 }
 
 # In an ASCII locale, or one that is not installed, a JVM loses all other characters of its
@@ -65,11 +75,17 @@ find_jdk() {
 
 # Sets $maven.
 find_maven() {
-  maven=$(command -v mvn) && return 0
-  maven=$tools/maven/bin/mvn
-  [ -e "$tools/maven.done" ] && [ -x "$maven" ] && return 0
+  find_builder mvn maven Maven maven=3
+  maven=$builder
+}
+
+# find_builder COMMAND NAME DESCRIPTION PACKAGE: sets $builder.
+find_builder() {
+  builder=$(command -v "$1") && return 0
+  builder=$tools/$2/bin/$1
+  [ -e "$tools/$2.done" ] && [ -x "$builder" ] && return 0
   # Its only dependency is a JDK, and we have one.
-  install_tool maven Maven --no-deps maven=3
+  install_tool "$2" "$3" --no-deps "$4"
 }
 
 # Runs Maven on the JDK that was found.

@@ -13,6 +13,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <soak.oneJvm>true</soak.oneJvm>
   </properties>
 
   <dependencies>
@@ -32,11 +33,12 @@
 
   <build>
     <plugins>
-      <!-- Jazzer fuzzes one test in a JVM, and must not instrument the soak. -->
+      <!-- Jazzer must not instrument the soak, so that runs first. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <reuseForks>false</reuseForks>
+          <reuseForks>${soak.oneJvm}</reuseForks>
+          <runOrder>reversealphabetical</runOrder>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <argLine>--enable-native-access=ALL-UNNAMED -XX:+EnableDynamicAgentLoading -Xmx1g ${quick.jvm}</argLine>
         </configuration>
@@ -49,4 +51,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Jazzer fuzzes one test in a JVM. -->
+    <profile>
+      <id>fuzzing</id>
+      <activation>
+        <property>
+          <name>env.JAZZER_FUZZ</name>
+        </property>
+      </activation>
+      <properties>
+        <soak.oneJvm>false</soak.oneJvm>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -74,9 +74,7 @@ abstract class CommandFixture {
   }
 
   static List<String> cohortCommand(String... words) {
-    String main = Cohort.class.getName();
-    return join(
-        List.of(jdkTool("java"), "-XX:TieredStopAtLevel=1", "-cp", CLASS_PATH, main), words);
+    return join(TestedCommand.WORDS, words);
   }
 
   static String jdkTool(String name) {

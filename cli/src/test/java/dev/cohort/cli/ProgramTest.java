@@ -102,8 +102,14 @@ class ProgramTest extends CommandFixture {
 
   @Test
   void ranksShareTheProcessorsAndMemoryThatTheLauncherMayUse() throws Exception {
-    List<String> command = launchCommand(2, Programs.Jvm.class);
-    command.add(1, "-XX:ActiveProcessorCount=6");
+    List<String> command =
+        List.of(
+            jdkTool("java"),
+            "-XX:ActiveProcessorCount=6",
+            "-cp",
+            CLASS_PATH,
+            Cohort.class.getName());
+    command = join(command, "run", "-n", "2", "-cp", PROGRAMS, Programs.Jvm.class.getName());
     long memory =
         ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
     List<String> lines = start(command).reading().quietLines();

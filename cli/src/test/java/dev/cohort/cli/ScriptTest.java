@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -107,9 +106,7 @@ class ScriptTest extends CommandFixture {
     Path jar = work.resolve("jars").resolve(name);
     Files.createDirectories(jar.getParent());
     if (Files.isDirectory(from)) {
-      ToolProvider.findFirst("jar")
-          .orElseThrow()
-          .run(System.out, System.err, "cf", jar.toString(), "-C", from.toString(), ".");
+      TestedCommand.pack(from, jar);
     } else {
       Files.copy(from, jar);
     }

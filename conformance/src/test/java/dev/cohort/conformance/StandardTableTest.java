@@ -19,9 +19,11 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Holds docs/standard.md to the standard's list of procedures, to the API and to its Javadoc. */
+@Tag("slow")
 class StandardTableTest {
   private static final Pattern CODE = Pattern.compile("`([^`]+)`");
 

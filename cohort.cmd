@@ -1,11 +1,14 @@
 @echo off
-rem Runs the cohort command from this checkout, and builds it first if its source has changed.
+rem Runs the cohort command. In a checkout, it builds it first if its source has changed.
 setlocal DisableDelayedExpansion
 set "cohort_root=%~dp0"
 set "cohort_built=%~dp0target\command"
 set "cohort_tools=%LOCALAPPDATA%\cohort"
 
+rem A release has this script in its bin folder.
+if not exist "%~dp0pom.xml" set "cohort_built=%~dp0.."
 call :find_jdk || exit /b 1
+if not exist "%~dp0pom.xml" goto run
 if not exist "%cohort_built%" mkdir "%cohort_built%" || exit /b 1
 
 rem Only one process can have the lock file open. The others wait a second, and try again.
@@ -21,6 +24,7 @@ if not "%cohort_status%"=="0" (
   exit /b 1
 )
 
+:run
 rem The property makes Java quote the ranks' arguments so that they arrive as typed.
 "%cohort_jdk%\bin\java.exe" -XX:TieredStopAtLevel=1 -Djdk.lang.Process.allowAmbiguousCommands=false -cp "%cohort_built%\lib\*" dev.cohort.cli.Cohort %*
 exit /b %errorlevel%
@@ -33,6 +37,7 @@ exit /b %errorlevel%
 
 :search_jdk
 set "cohort_jdk="
+call :try_jdk "%cohort_built%\runtime"
 if defined JAVA_HOME call :try_jdk "%JAVA_HOME%"
 for %%j in (javac.exe) do if not "%%~$PATH:j"=="" call :try_jdk "%%~dp$PATH:j.."
 for /d %%v in ("%ProgramFiles%\*") do for /d %%h in ("%%~v\*25*") do call :try_jdk "%%~h"

@@ -10,6 +10,13 @@
   <name>Cohort</name>
   <description>MPI for Java, in pure Java</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
+
   <modules>
     <module>mpi</module>
     <module>bench</module>
@@ -29,6 +36,11 @@
   <properties>
     <!-- For tests that are over before the optimising compiler has paid for itself. -->
     <quick.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</quick.jvm>
+    <!-- A module that sets this has no artifacts to publish. -->
+    <maven.install.skip>false</maven.install.skip>
+    <maven.deploy.skip>${maven.install.skip}</maven.deploy.skip>
+    <maven.source.skip>${maven.install.skip}</maven.source.skip>
+    <maven.javadoc.skip>${maven.install.skip}</maven.javadoc.skip>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Off: ranks are one build, so ordinals agree; waiting yields; identity is meant. -->
@@ -111,6 +123,10 @@
           <version>3.1.4</version>
         </plugin>
         <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
           <version>3.11.0</version>
@@ -129,6 +145,40 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <!-- These come after the phase package, where the cohort script's own build stops. -->
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.11.2</version>
+        <configuration>
+          <doclint>all,-missing</doclint>
+          <quiet>true</quiet>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+          <additionalOptions>--no-fonts</additionalOptions>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -137,6 +187,9 @@
       <id>checks</id>
       <properties>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+        <!-- scripts/try-release makes these. -->
+        <maven.source.skip>true</maven.source.skip>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
       </properties>
       <build>
         <plugins>

@@ -2,18 +2,21 @@
 # Prepares the cohort command of a release, whose folder it never writes in. An ahead-of-time cache
 # belongs to one JDK and to jars in one place, so each user makes them on first use.
 
-# Sets $jdk, $lib and $caches.
+# prepare_command ARGUMENT...: sets $jdk, $lib and $caches.
 prepare_command() {
   lib=$root/lib
   try_jdk "$root/runtime" || find_jdk
   caches=$tools/start$root$jdk
   has_caches && return 0
-  if find_cache start; then
-    caches=$cache$root$jdk
-    has_caches || { mkdir -p "$caches" && locked "$caches/lock" make_stamped_caches; }
-  else
-    caches=$root/none
-  fi
+  caches=$root/none
+  find_cache start || return 0
+  case ${1:---help} in
+    -* | completion) ;; # A question is answered sooner than the caches are made.
+    *)
+      caches=$cache$root$jdk
+      has_caches || { mkdir -p "$caches" && locked "$caches/lock" make_stamped_caches; } || :
+      ;;
+  esac
 }
 
 # An upgrade may bring files that are older than the caches, so the stamps have those files' times.

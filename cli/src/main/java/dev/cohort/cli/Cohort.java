@@ -16,7 +16,13 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Cohort.Version.class,
-    subcommands = {RunCommand.class, BenchCommand.class, PsCommand.class, InspectCommand.class})
+    subcommands = {
+      RunCommand.class,
+      BenchCommand.class,
+      PsCommand.class,
+      InspectCommand.class,
+      CompletionCommand.class
+    })
 public final class Cohort {
   private Cohort() {}
 

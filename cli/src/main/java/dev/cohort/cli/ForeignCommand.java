@@ -35,6 +35,10 @@ abstract sealed class ForeignCommand permits ForeignLauncher, Mpijavac {
       System.out.println("Usage: " + name + " " + usage());
       return arguments.isEmpty() ? 2 : 0;
     }
+    if (first.matches("-V|--?version")) {
+      System.out.println(new Cohort.Version().getVersion()[0]);
+      return 0;
+    }
     words.addAll(arguments);
     try {
       return run();

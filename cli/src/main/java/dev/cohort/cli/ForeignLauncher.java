@@ -21,10 +21,6 @@ abstract sealed class ForeignLauncher extends ForeignCommand permits Mpirun, Mpj
 
   @Override
   final int run() throws IOException, InterruptedException {
-    if (words.getFirst().matches("-V|--?version")) {
-      System.out.println(new Cohort.Version().getVersion()[0]);
-      return 0;
-    }
     return Launcher.runInForeground(request(), sharesInput);
   }
 

@@ -14,7 +14,12 @@ final class Mpijavac extends ForeignCommand {
 
   @Override
   String usage() {
-    return "[--api openmpi|mpj] [--showme] [javac's options] FILE...";
+    return """
+        [--api openmpi|mpj] [--showme] [javac's options] FILE...
+        Compile a program that imports mpi.
+          --api      The API that it was written for (default: openmpi).
+          --showme   Print javac's command, and do not run it.\
+        """;
   }
 
   @Override

@@ -37,7 +37,17 @@ final class Mpirun extends ForeignLauncher {
 
   @Override
   String usage() {
-    return "[-np N] [options] java [JVM options] CLASS [ARG...] [: -np N ...]...";
+    return """
+        [-np N] [options] java [JVM options] CLASS [ARG...] [: -np N ...]...
+        Run a program that was written for Open MPI's Java binding.
+          -np N            The number of ranks (default: one for each slot or processor).
+          -H a:4,b:4       The hosts, with their slots.
+          -hostfile FILE   The same, from a file.
+          -x NAME[=VALUE]  Give the ranks a variable.
+          -wdir FOLDER     The ranks' working folder.
+          --tag-output     Begin each line of output with its rank.
+        docs/migrating.md lists the other flags.\
+        """;
   }
 
   @Override

@@ -23,8 +23,15 @@ final class Mpjrun extends ForeignLauncher {
 
   @Override
   String usage() {
-    return "[-np N] [-dev DEVICE] [-machinesfile FILE] [-wdir FOLDER] [-cp PATH] [JVM options]"
-        + " CLASS|-jar JAR [ARG...]";
+    return """
+        [-np N] [options] [JVM options] CLASS|-jar JAR [ARG...]
+        Run a program that was written for MPJ Express.
+          -np N               The number of ranks (default: one for each processor).
+          -dev DEVICE         multicore (the default) for this host, or niodev for several.
+          -machinesfile FILE  The hosts for niodev (default: machines).
+          -wdir FOLDER        The ranks' working folder.
+          -cp PATH            The class path, after the working folder.\
+        """;
   }
 
   @Override

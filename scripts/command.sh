@@ -29,11 +29,13 @@ exec_command() {
     *-XX:+Use*GC*) collector= ;;
     *) collector=-XX:+UseSerialGC ;;
   esac
+  # Java cannot tell this itself. It is for the progress line.
+  if [ -t 2 ]; then terminal=true; else terminal=false; fi
   # Picocli's class files are too old for the cache. On the boot path they skip verification.
   for picocli in "$lib"/picocli-*.jar; do :; done
   exec "$jdk/bin/java" "$cache" -Xlog:disable -XX:TieredStopAtLevel=1 ${collector:+"$collector"} \
     "-Xbootclasspath/a:$picocli" -cp "$lib/*" "-Dcohort.rank.cache=$caches/rank.aot" \
-    dev.cohort.cli.Cohort "$@"
+    "-Dcohort.terminal=$terminal" dev.cohort.cli.Cohort "$@"
 }
 
 start_command() {

@@ -57,8 +57,12 @@ public final class MpiBench {
           .forEach(name -> addRows(rows, name));
     }
     print("case,bytes,ranks,value,unit");
-    for (Row row : rows) {
-      row.run();
+    String mark = System.getProperty("cohort.bench.progress");
+    for (int row = 0; row < rows.size(); row++) {
+      if (mark != null && world.rank() == 0) {
+        System.err.println(mark + "bench: timing row " + (row + 1) + " of " + rows.size());
+      }
+      rows.get(row).run();
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.cohort.cli;
 
+import java.util.Locale;
+import java.util.regex.Pattern;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 
@@ -9,8 +11,12 @@ import picocli.CommandLine.Command;
     description = "Print the script that completes cohort's words in bash and zsh.",
     footer = "%nPut this line in ~/.bashrc or ~/.zshrc: source <(cohort completion)")
 final class CompletionCommand implements Runnable {
+  /** Picocli lists an enum's constants as Java spells them. */
+  private static final Pattern CHOICES = Pattern.compile("(?<=_option_args=\\()[A-Z_\" ]+(?=\\))");
+
   @Override
   public void run() {
-    IO.print(AutoComplete.bash("cohort", Cohort.commandLine()));
+    String script = AutoComplete.bash("cohort", Cohort.commandLine());
+    IO.print(CHOICES.matcher(script).replaceAll(found -> found.group().toLowerCase(Locale.ROOT)));
   }
 }

@@ -36,6 +36,7 @@ public final class Launcher {
     try {
       return job.run(programs);
     } finally {
+      ProgressLine.standard().show("");
       try {
         Runtime.getRuntime().removeShutdownHook(onShutdown);
       } catch (IllegalStateException ignored) {

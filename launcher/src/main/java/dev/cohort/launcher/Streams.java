@@ -17,9 +17,12 @@ import java.nio.file.Path;
 public record Streams(boolean sharesInput, OutputStream out, OutputStream err) {
   /** Returns this process's own streams. Unlike {@code System.out}, they report a closed pipe. */
   static Streams standard() {
-    OutputStream out = new FileOutputStream(FileDescriptor.out);
-    return new Streams(
-        true, out, errorJoinsOutput() ? out : new FileOutputStream(FileDescriptor.err));
+    OutputStream out = open(FileDescriptor.out);
+    return new Streams(true, out, errorJoinsOutput() ? out : open(FileDescriptor.err));
+  }
+
+  private static OutputStream open(FileDescriptor stream) {
+    return ProgressLine.standard().sharedWith(new FileOutputStream(stream));
   }
 
   /** Tells whether both go to one place, as on a terminal or after {@code 2>&1}. */

@@ -1,5 +1,6 @@
 package dev.cohort.launcher.remote;
 
+import dev.cohort.launcher.ProgressLine;
 import dev.cohort.launcher.program.ClassPath;
 import dev.cohort.launcher.program.Executable;
 import java.io.ByteArrayOutputStream;
@@ -23,6 +24,7 @@ public final class Baggage {
 
   private final Map<String, byte[]> jars = new LinkedHashMap<>();
   private final Map<String, Parcel> parcels = new HashMap<>();
+  final Delivery delivery = new Delivery(ProgressLine.standard()::show);
   private final Path workedIn;
 
   /** Packs nothing until it is needed. */

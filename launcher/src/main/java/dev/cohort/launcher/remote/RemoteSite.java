@@ -244,9 +244,7 @@ public final class RemoteSite implements Site {
         lacking.add(parcel);
       }
     }
-    for (Parcel parcel : lacking) {
-      parcel.writeTo(words);
-    }
+    baggage.delivery.send(lacking, words);
   }
 
   /** A host that is lost once the job is over has done its work, or has been given up. */

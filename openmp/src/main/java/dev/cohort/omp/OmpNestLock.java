@@ -2,10 +2,12 @@ package dev.cohort.omp;
 
 import dev.cohort.omp.runtime.Member;
 import dev.cohort.omp.runtime.Mutex;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** A lock that its holder may set again: {@code omp_nest_lock_t}. It needs no destroying. */
 public final class OmpNestLock {
-  private final Mutex mutex = new Mutex(this);
+  /** Its name tells it from all others, also those that other nodes make. */
+  private final Mutex mutex = new Mutex(ThreadLocalRandom.current().nextLong());
 
   /** Makes a free lock: {@code omp_init_nest_lock}. */
   public OmpNestLock() {}

@@ -2,9 +2,6 @@ package dev.cohort.omp.runtime;
 
 /** Spreads the outermost regions of a thread over several nodes; see {@link Member#lead}. */
 public interface Cluster {
-  /** Returns the size of a team on all nodes, given the settings of the thread that starts it. */
-  int teamSize(Settings settings);
-
   /**
    * Has every node call {@link Member#fork}, and waits for them all.
    *

@@ -44,6 +44,7 @@ public final class Member extends Padding {
   private Shares shares;
   private long arrivals;
   private long singles;
+  private long singlesBefore;
   private long yieldingSince;
   private @Nullable Crew crew;
   private @Nullable Cluster cluster;
@@ -96,7 +97,12 @@ public final class Member extends Padding {
     return member;
   }
 
-  /** Returns the nodes of its outermost region. */
+  /** Has all teams of this process use other nodes' locks and memory. Nothing may come before. */
+  public static void join(Nodes nodes) {
+    Team.ofProcess = nodes;
+  }
+
+  /** Returns the nodes whose locks and memory it uses. */
   public Nodes nodes() {
     return team.outermost;
   }
@@ -113,7 +119,7 @@ public final class Member extends Padding {
 
   /** Returns the size, on all nodes, of a team that it would start. */
   public int nextTeamSize() {
-    return cluster == null ? settings.threads().getFirst() : cluster.teamSize(settings);
+    return settings.threads().getFirst();
   }
 
   /** Has the regions that this member starts run on several nodes. */
@@ -139,7 +145,7 @@ public final class Member extends Padding {
     if (threads == 1 || activeLevel() >= settings.activeLevels() || Initialisers.forbid(region)) {
       return fork(1, Nodes.ALONE, region);
     }
-    return cluster != null
+    return cluster != null && apart == 0
         ? cluster.fork(this, threads, region)
         : fork(threads == 0 ? settings.threads().getFirst() : threads, Nodes.ALONE, region);
   }
@@ -156,6 +162,7 @@ public final class Member extends Padding {
       settings = team.settings;
     }
     apart = 0;
+    singlesBefore = singles;
     partials.clear();
     Objects.requireNonNull(region).run(this);
     taskwait();
@@ -231,7 +238,8 @@ public final class Member extends Padding {
 
   /** Tells whether this thread is to run a {@code single}. If so, {@link #leave} follows. */
   public boolean single() {
-    return enterIf(team.gate.takeSingle(singles++) && team.nodes.runsSingle());
+    return enterIf(
+        team.gate.takeSingle(singles++) && team.nodes.runsSingle(singles - singlesBefore));
   }
 
   /** Tells whether this thread is to run a {@code master}. If so, {@link #leave} follows. */

@@ -28,6 +28,11 @@ public final class Mutex {
     this.name = name;
   }
 
+  /** Returns the name by which other nodes know it. */
+  public Object name() {
+    return name;
+  }
+
   static Mutex ofCritical(String name) {
     Mutex known = CRITICAL.get(name);
     return known != null ? known : CRITICAL.computeIfAbsent(name, Mutex::new);

@@ -35,8 +35,8 @@ public interface Nodes {
   /** Ends the barrier that {@link #reduce} began, once the totals are stored. */
   default void reduced() {}
 
-  /** Tells the first of this node's threads to reach a {@code single} whether to run it. */
-  default boolean runsSingle() {
+  /** Tells the first of this node's threads to reach a region's nth single whether to run it. */
+  default boolean runsSingle(long number) {
     return true;
   }
 
@@ -48,8 +48,8 @@ public interface Nodes {
   /**
    * Takes a lock on all nodes, for a thread that has it on this one.
    *
-   * @param name the String of a {@code critical}, the Integer of an {@code atomic}, or the user's
-   *     lock
+   * @param name the String of a {@code critical}, the Integer of an {@code atomic}, or the Long of
+   *     a user's lock
    */
   default void acquire(Object name) {}
 
@@ -71,6 +71,9 @@ public interface Nodes {
   default boolean updating(Object array) {
     return true;
   }
+
+  /** Hears of a thread's new threadprivate cell, which may come to hold shared objects. */
+  default void keeps(Object cell) {}
 
   /** Tells the other nodes of this node's first exception. Any thread may call it. */
   default void cancel(Throwable cause) {}

@@ -28,13 +28,27 @@ public final class OmpRuntime {
 
     /** Runs the initialiser for this thread now, where the field's would have run. */
     public PerThread(Supplier<C> initialiser) {
+      this(initialiser, true);
+    }
+
+    /** Runs the initialiser for this thread now, or else when it first uses the field. */
+    public PerThread(Supplier<C> initialiser, boolean now) {
       this.initialiser = initialiser;
-      set(initialiser.get());
+      if (now) {
+        set(initialValue());
+      }
+    }
+
+    /** Returns what makes a thread's cell. */
+    public Supplier<C> initialiser() {
+      return initialiser;
     }
 
     @Override
     protected C initialValue() {
-      return initialiser.get();
+      C cell = initialiser.get();
+      Team.ofProcess.keeps(cell);
+      return cell;
     }
   }
 

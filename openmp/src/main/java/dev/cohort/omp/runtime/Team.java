@@ -14,11 +14,14 @@ final class Team {
   /** In a larger team, threads that watched the counter would slow those that still arrive. */
   private static final int MOST_ON_ONE_LINE = 4;
 
+  /** Set before any team is made, if this process is one of several nodes. */
+  static Nodes ofProcess = Nodes.ALONE;
+
   final @Nullable Member parent;
   final Nodes nodes;
 
-  /** The nodes of the outermost region, whose locks and memory a nested one uses too. */
-  final Nodes outermost;
+  /** The nodes whose locks and memory every team of this process uses, in a region or not. */
+  final Nodes outermost = ofProcess;
 
   final Member[] members;
 
@@ -54,7 +57,6 @@ final class Team {
     this.nodes = nodes;
     this.settings = settings;
     size = nodes.threads(threads);
-    outermost = parent == null || nodes != Nodes.ALONE ? nodes : parent.team.outermost;
     level = parent == null ? 0 : parent.level() + 1;
     activeLevel = (parent == null ? 0 : parent.activeLevel()) + (size > 1 ? 1 : 0);
     crowded = threads > PROCESSORS || activeLevel > 1;

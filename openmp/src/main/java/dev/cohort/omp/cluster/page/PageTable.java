@@ -1,0 +1,58 @@
+package dev.cohort.omp.cluster.page;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds an array's pages by its identity, with no lock. A reader may miss an array that is being
+ * added: that is either its own node's, with all rights, or one that it cannot have seen yet.
+ */
+final class PageTable {
+  private static final int SMALLEST = 64;
+
+  private volatile @Nullable PagedArray[] slots = new PagedArray[SMALLEST];
+  private int used;
+
+  @Nullable PagedArray find(Object array) {
+    @Nullable PagedArray[] all = slots;
+    int hash = System.identityHashCode(array);
+    for (int at = hash; ; at++) {
+      PagedArray each = all[at & (all.length - 1)];
+      if (each == null || (each.hash == hash && each.refersTo(array))) {
+        return each;
+      }
+    }
+  }
+
+  void add(PagedArray array) {
+    if (++used > slots.length / 3) {
+      List<PagedArray> alive = all();
+      @Nullable PagedArray[] larger =
+          new PagedArray[Math.max(SMALLEST, Integer.highestOneBit(alive.size()) * 8)];
+      alive.forEach(each -> insert(each, larger));
+      used = alive.size() + 1;
+      slots = larger;
+    }
+    insert(array, slots);
+  }
+
+  /** Returns the arrays that have not been collected. */
+  List<PagedArray> all() {
+    List<PagedArray> alive = new ArrayList<>();
+    for (PagedArray each : slots) {
+      if (each != null && !each.refersTo(null)) {
+        alive.add(each);
+      }
+    }
+    return alive;
+  }
+
+  private static void insert(PagedArray array, @Nullable PagedArray[] into) {
+    int at = array.hash;
+    while (into[at & (into.length - 1)] != null) {
+      at++;
+    }
+    into[at & (into.length - 1)] = array;
+  }
+}

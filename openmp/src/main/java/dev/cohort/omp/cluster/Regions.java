@@ -82,7 +82,7 @@ final class Regions implements Cluster {
   /** On a worker: runs its part of each region until the program ends. */
   void serve() {
     Member member = Member.current();
-    for (Guest fork; (fork = meetings.listen()).purpose() != Purpose.STOP; ) {
+    for (Guest fork = meetings.listen(); fork.purpose() != Purpose.STOP; fork = meetings.listen()) {
       In details = fork.details();
       int size = details.getInt();
       collectives = details.getBoolean();

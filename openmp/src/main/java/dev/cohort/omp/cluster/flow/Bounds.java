@@ -146,7 +146,10 @@ final class Bounds {
 
   private @Nullable Term step(Loop counted, Value.Carried counter) {
     List<@Nullable Value> next =
-        counted.repeats.stream().map(locals -> locals[counter.slot()]).distinct().toList();
+        counted.repeats.stream()
+            .<@Nullable Value>map(locals -> locals[counter.slot()])
+            .distinct()
+            .toList();
     if (next.size() != 1
         || !(next.getFirst() instanceof Value.Arithmetic step)
         || !step.left().equals(counter)) {

@@ -57,7 +57,7 @@ public final class PagedArray extends WeakReference<Object> implements Cells {
   final int length;
   final Elements type;
   final int[] homes;
-  final byte @Nullable [][] twins;
+  final byte[] @Nullable [] twins;
 
   /** At the home: a bit for each of the first 64 nodes that gets the page whenever it changes. */
   final long[] subscribers;

@@ -54,7 +54,7 @@ final class Himeno {
     source = field(0);
     p = field(0);
     next = field(0);
-    // The ends of each row never change. Saying so here lets the kernel take rows in whole vectors.
+    // The ends of each row never change. Saying so here lets the kernel run across them.
     for (int row = 0; row < (planes + 2) * ny; row++) {
       boundary[row * nz] = 0;
       boundary[row * nz + nz - 1] = 0;
@@ -119,9 +119,7 @@ final class Himeno {
   private double sweep() {
     double residual = 0;
     for (int i = 1; i <= planes; i++) {
-      for (int j = 1; j < ny - 1; j++) {
-        residual += relaxRow((i * ny + j) * nz);
-      }
+      residual += relax(i * area + nz, (i + 1) * area - nz);
     }
     float[] old = p;
     p = next;
@@ -138,13 +136,14 @@ final class Himeno {
     return Buf.of(p).slice((long) i * area, area);
   }
 
-  private float relaxRow(int first) {
+  /** Takes a plane's inner rows in one loop, for which the JIT checks the arrays' bounds once. */
+  private float relax(int first, int end) {
     float[] p = this.p;
     int di = area;
     int dj = nz;
 
     FloatVector residual = FloatVector.zero(SPECIES);
-    for (int x = first; x < first + nz; x += LANES) {
+    for (int x = first; x < end; x += LANES) {
       FloatVector s = at(source, x);
       s = at(a0, x).fma(at(p, x + di), s);
       s = at(a1, x).fma(at(p, x + dj), s);

@@ -127,11 +127,11 @@ final class Collectives {
 
   private boolean summed() {
     for (int i = 0; i < payload.count; i++) {
-      double sum = 0;
+      long sum = 0;
       for (int owner = 0; owner < ranks; owner++) {
         sum += Payload.pattern(owner, i);
       }
-      if (payload.received.get(i) != sum) {
+      if (payload.received.get(i) != Elements.narrow(sum)) {
         return false;
       }
     }

@@ -17,7 +17,7 @@ enum Metric {
   }
 
   double value(double seconds, Payload payload) {
-    double megabytes = payload.count * 8e-6;
+    double megabytes = payload.count * 1e-6 * Elements.SIZE;
     return switch (this) {
       case PER_CALL -> seconds * 1e6;
       case PER_THREAD_MESSAGE -> seconds / (4 * PointToPoint.THREAD_TRIPS) * 1e6;

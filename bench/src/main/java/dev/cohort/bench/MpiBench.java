@@ -35,8 +35,10 @@ public final class MpiBench {
     cases.addAll(new PointToPoint(world, payload).cases());
     cases.addAll(new Collectives(world, payload).cases());
     cases.add(new Halo(world, payload).asCase());
-    cases.add(new FileWrite(world, payload).asCase());
-    cases.addAll(new OneSided(world, payload).cases());
+    if (Elements.SIZE == Double.BYTES) {
+      cases.add(new FileWrite(world, payload).asCase());
+      cases.addAll(new OneSided(world, payload).cases());
+    }
     cases.addAll(new Flags(world).cases());
   }
 
@@ -94,7 +96,7 @@ public final class MpiBench {
   }
 
   private long size(Case chosen, String text) {
-    long most = (long) Payload.POOL * Double.BYTES / chosen.blocks();
+    long most = (long) Payload.POOL * Elements.SIZE / chosen.blocks();
     long bytes = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
     require(
         bytes >= 0 && bytes % Double.BYTES == 0 && bytes <= most,
@@ -108,7 +110,7 @@ public final class MpiBench {
   }
 
   private void measure(Case chosen, long bytes) {
-    payload.reset((int) (bytes / Double.BYTES));
+    payload.reset((int) (bytes / Elements.SIZE));
     Runnable closer = chosen.opener().get();
     chosen.iteration().run();
     world.barrier();

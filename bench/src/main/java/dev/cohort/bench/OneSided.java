@@ -11,7 +11,7 @@ import dev.cohort.mpi.Window;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
-import java.util.function.IntToDoubleFunction;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +59,7 @@ final class OneSided {
     window = Window.allocate(world, (long) count * Double.BYTES, Double.BYTES);
     Window.Lock all = window.lockAll();
     for (int i = 0; i < count; i++) {
-      window.memory().setAtIndex(JAVA_DOUBLE, i, pattern(rank, i));
+      window.memory().setAtIndex(JAVA_DOUBLE, i, (double) pattern(rank, i));
     }
     window.sync();
     world.barrier();
@@ -99,18 +99,19 @@ final class OneSided {
   }
 
   private boolean counted() {
-    long before = Double.doubleToRawLongBits(pattern(1, 0));
+    long before = Double.doubleToRawLongBits((double) pattern(1, 0));
     window().sync();
     return rank == 1
         ? window().memory().get(JAVA_LONG, 0) == before + 1
         : rank != 0 || fetched == before;
   }
 
-  private boolean exposes(IntToDoubleFunction expected) {
+  private boolean exposes(IntToLongFunction expected) {
     window().sync();
     return rank != 1
         || IntStream.range(0, payload.count)
             .allMatch(
-                i -> window().memory().getAtIndex(JAVA_DOUBLE, i) == expected.applyAsDouble(i));
+                i ->
+                    (long) window().memory().getAtIndex(JAVA_DOUBLE, i) == expected.applyAsLong(i));
   }
 }

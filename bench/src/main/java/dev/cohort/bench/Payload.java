@@ -5,13 +5,13 @@ import dev.cohort.mpi.Comm;
 
 /** A rank's two buffers, and what an application would do with them. */
 final class Payload {
-  static final int POOL = (64 << 20) / Double.BYTES;
+  static final int POOL = (64 << 20) / Elements.SIZE;
   static final int WINDOW = 64;
 
-  Doubles sent = new Doubles.Array(new double[0]);
-  Doubles received = sent;
+  Elements sent = new Elements.Doubles(new double[0]);
+  Elements received = sent;
 
-  /** Doubles per message in the current row. */
+  /** Elements per message in the current row. */
   int count;
 
   /** Whether {@link #produce} and {@link #consume} do anything. */
@@ -30,8 +30,8 @@ final class Payload {
   }
 
   /** Small integers, so that sums are exact. */
-  static double pattern(int owner, long i) {
-    return 1 + owner * 100003.0 + i % 65521;
+  static long pattern(int owner, long i) {
+    return Elements.narrow(1 + owner * 100003L + i % 65521);
   }
 
   void reset(int count) {
@@ -39,8 +39,8 @@ final class Payload {
     step = 0;
     touching = false;
     if (sent.buf().count() == 0) {
-      sent = Doubles.allocate(world, POOL);
-      received = Doubles.allocate(world, POOL);
+      sent = Elements.allocate(world, POOL);
+      received = Elements.allocate(world, POOL);
     }
     for (int i = 0; i < POOL; i++) {
       sent.set(i, pattern(world.rank(), i));
@@ -54,16 +54,21 @@ final class Payload {
   }
 
   /** Writes some messages' worth of the send buffer, and returns them. */
-  Buf<double[]> produce(int first, int messages) {
+  Buf<Object> produce(int first, int messages) {
     if (touching) {
-      sent.fill(first * count, (first + messages) * count, (double) step);
+      sent.fill(first * count, (first + messages) * count, step);
     }
-    return sent.buf().slice((long) first * count, (long) messages * count);
+    return Payload.<Object>any(sent.buf()).slice((long) first * count, (long) messages * count);
   }
 
   /** Returns room for some messages. */
-  Buf<double[]> room(int first, int messages) {
-    return received.buf().slice((long) first * count, (long) messages * count);
+  Buf<Object> room(int first, int messages) {
+    return Payload.<Object>any(received.buf()).slice((long) first * count, (long) messages * count);
+  }
+
+  @SuppressWarnings("unchecked") // All buffers of a run have one type.
+  static <A> Buf<A> any(Buf<?> buf) {
+    return (Buf<A>) buf;
   }
 
   /** Reads some messages' worth of the receive buffer. */

@@ -9,6 +9,8 @@ import dev.cohort.mpi.Comm;
 import dev.cohort.mpi.Datatype;
 import dev.cohort.mpi.Request;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The cases between ranks 0 and 1. */
 final class PointToPoint {
@@ -18,11 +20,11 @@ final class PointToPoint {
   static final int THREAD_TRIPS = 2000;
 
   private static final int MATRIX = 1024;
-  private static final Datatype<double[]> COLUMN = Datatype.DOUBLE.vector(MATRIX, 1, MATRIX);
 
   private final Comm world;
   private final Payload payload;
   private final int rank;
+  private @Nullable Datatype<Object> column;
   private final Request[] requests = new Request[WINDOW];
 
   PointToPoint(Comm world, Payload payload) {
@@ -54,7 +56,14 @@ final class PointToPoint {
             Metric.PER_THREAD_MESSAGE,
             2,
             List.of(8L)),
-        new Case("vector", this::column, this::columnCame, Metric.HALF_TRIP, 1, List.of(8 * KIB)));
+        new Case(
+            "vector",
+            this::column,
+            this::columnCame,
+            Metric.HALF_TRIP,
+            1,
+            List.of(8 * KIB),
+            this::describeColumn));
   }
 
   private Case slotted(String name, Metric metric, List<Long> sizes) {
@@ -135,13 +144,19 @@ final class PointToPoint {
     return rank != 1 || payload.holds(0, messages * payload.count, 0, 0);
   }
 
+  private Runnable describeColumn() {
+    column = payload.room(0, 0).datatype().vector(MATRIX, 1, MATRIX);
+    return () -> {};
+  }
+
   /** One column of a row-major matrix, strided on both sides. */
   private void column() {
+    Datatype<Object> type = Objects.requireNonNull(column);
     for (int sender = 0; sender < 2 && rank < 2; sender++) {
       if (rank == sender) {
-        world.send(payload.sent.buf().at(0, COLUMN), 1 - rank, 0);
+        world.send(Payload.any(payload.sent.buf()).at(0, type), 1 - rank, 0);
       } else {
-        world.receive(payload.received.buf().at(0, COLUMN), 1 - rank, 0);
+        world.receive(Payload.any(payload.received.buf()).at(0, type), 1 - rank, 0);
       }
     }
   }

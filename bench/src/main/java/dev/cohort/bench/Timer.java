@@ -13,7 +13,9 @@ final class Timer {
   private static final int BATCHES = 7;
   private static final double BATCH_SECONDS = 0.02;
   private static final double WARM_UP_SECONDS = 0.05;
-  private static final int MOST_WARM_UPS = 30;
+
+  /** For each rank, since their compilers may have to share the cores. */
+  private static final int MOST_WARM_UPS = 15;
 
   private final Comm world;
   private final Payload payload;
@@ -23,11 +25,11 @@ final class Timer {
     this.payload = payload;
   }
 
-  /** Repeats the C benchmark's warm-up until no rank's JIT has compiled for two of them. */
+  /** Repeats the C benchmark's warm-up until no rank's JIT has compiled for a few of them. */
   double secondsEach(Runnable iteration) {
     double each = 0;
     int quiet = 0;
-    for (int round = 0; round < MOST_WARM_UPS && quiet < 2; round++) {
+    for (int round = 0; round < MOST_WARM_UPS * world.size() && quiet < world.size(); round++) {
       long before = compilerMillis();
       each = warmUp(iteration);
       quiet = world.allReduce(compilerMillis() - before, Op.MAX) > 1 ? 0 : quiet + 1;

@@ -31,6 +31,9 @@ final class BenchCommand implements Callable<Integer> {
 
   enum Buffers {
     ARRAYS,
+    FLOATS,
+    INTS,
+    BYTES,
     SHARED
   }
 
@@ -40,8 +43,9 @@ final class BenchCommand implements Callable<Integer> {
 
   @Option(
       names = "--buffers",
-      paramLabel = "arrays|shared",
-      description = "Keep the payloads in Java arrays (the default), or in shared memory.")
+      paramLabel = "KIND",
+      description =
+          "The payloads: arrays of doubles (the default), of floats, ints or bytes, or shared memory: ${COMPLETION-CANDIDATES}.")
   private Buffers buffers = Buffers.ARRAYS;
 
   @Parameters(paramLabel = "CASE:BYTES", description = "What to time, such as latency:8.")

@@ -21,6 +21,13 @@ class BenchTest extends CommandFixture {
   }
 
   @Test
+  void checksSumsOfBytesThatWrapAround() throws Exception {
+    Run run = cohort("bench", "-n", "2", "--buffers", "bytes", "allreduce:512");
+    assertThat(run.status()).isZero();
+    assertThat(run.out()).contains("allreduce,512,2,");
+  }
+
+  @Test
   void refusesABadRowBeforeTimingAny() throws Exception {
     Run run = cohort("bench", "-n", "2", "barrier", "latency:7");
     assertThat(run.status()).isOne();

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("slow")
 class ExamplesTest {
@@ -98,5 +99,19 @@ class ExamplesTest {
     assertThat(Double.parseDouble(lines.get(0).replace("residual ", "")))
         .isCloseTo(residual, withinPercentage(0.1));
     assertThat(lines.get(1)).matches("himeno_" + size + ",0," + ranks + ",[0-9.]+,MFLOPS");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void poissonTakesAsManyIterationsAsItsTwinInC(int ranks) throws InterruptedException {
+    assertThat(run(ranks, "Poisson", "20", "0")).first().isEqualTo("iterations 36");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void sampleSortHasTheChecksumOfItsTwinInC(int ranks) throws InterruptedException {
+    assertThat(run(ranks, "SampleSort", "5000", "0"))
+        .first()
+        .isEqualTo("checksum 2858876579154574");
   }
 }

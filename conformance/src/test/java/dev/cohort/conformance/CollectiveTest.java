@@ -108,6 +108,39 @@ class CollectiveTest {
     }
   }
 
+  @Test
+  void thePlansForACrowdChangeNoBitOfASum() {
+    assertThat(sumsOfUpTo11Ranks("central"))
+        .hasSize(11)
+        .isEqualTo(sumsOfUpTo11Ranks("direct"))
+        .isEqualTo(sumsOfUpTo11Ranks("butterfly"))
+        .isNotEqualTo(sumsOfUpTo11Ranks("ring"));
+  }
+
+  private static List<String> sumsOfUpTo11Ranks(String algorithm) {
+    List<String> sums = new ArrayList<>();
+    System.setProperty(Script.ALGORITHM_PROPERTY, algorithm);
+    try {
+      Mpi.run(
+          11,
+          world -> {
+            for (int ranks = 1; ranks <= world.size(); ranks++) {
+              double[] sum = new Random(world.rank()).doubles(50).map(Math::tan).toArray();
+              try (Comm comm = world.split(world.rank() < ranks ? 0 : 1, 0)) {
+                comm.allReduce(Buf.of(sum), Op.SUM);
+                sum[0] = comm.allReduce(sum[0] / (1 + comm.rank()), Op.SUM);
+              }
+              if (world.rank() == 0) {
+                sums.add(Arrays.toString(sum));
+              }
+            }
+          });
+    } finally {
+      System.clearProperty(Script.ALGORITHM_PROPERTY);
+    }
+    return sums;
+  }
+
   @MpiTest(ranks = {1, 4})
   void scalarsNeedNoBuffer(Comm world) {
     int rank = world.rank();

@@ -1,9 +1,10 @@
 package dev.cohort.mpi;
 
 import dev.cohort.mpi.Recipe.Use;
-import dev.cohort.mpi.collective.Agenda;
 import dev.cohort.mpi.collective.Purpose;
 import dev.cohort.mpi.collective.Script;
+import dev.cohort.mpi.collective.Sprint;
+import dev.cohort.mpi.engine.Express;
 import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.plan.Collective;
 import java.util.List;
@@ -23,14 +24,17 @@ final class Collecting extends Scheduled {
   Purpose purpose = Purpose.DATA;
   @Nullable Op<?> op;
 
+  private final Sprint sprint = new Sprint();
   private @Nullable Recipe recipe;
 
   Collecting set(Comm comm, String call, Collective collective) {
     bind(comm, call);
-    this.collective = collective;
+    if (this.collective != collective) { // Comparing first skips the collector's write barrier.
+      this.collective = collective;
+    }
     root = 0;
     oneBuffer = false;
-    if (purpose != Purpose.DATA) { // Comparing first skips the collector's write barrier.
+    if (purpose != Purpose.DATA) {
       purpose = Purpose.DATA;
     }
     return this;
@@ -90,9 +94,23 @@ final class Collecting extends Scheduled {
         || !input.isArrayApartFrom(result, known.readsInput && known.resultUse != Use.NONE)) {
       return false;
     }
+    op = null;
+    Express express = comm.engine.express;
+    boolean done;
+    try {
+      done =
+          sprint.run(express, known.script, input.base, input.offset, result.base, result.offset);
+    } catch (MpiException e) {
+      clear();
+      throw raise(e);
+    }
+    if (done) {
+      input.clear();
+      result.clear();
+      return true;
+    }
     input.handOver();
     result.handOver();
-    op = null;
     try {
       complete(comm, known.script);
     } finally {
@@ -105,7 +123,7 @@ final class Collecting extends Scheduled {
   private void complete(Comm comm, Script script) {
     MpiException error;
     try {
-      schedule.set(script, Agenda.NEXT_IN_ORDER, true);
+      schedule.resume(script, sprint);
       comm.engine.start(schedule);
       comm.engine.await(schedule);
       error = schedule.error();

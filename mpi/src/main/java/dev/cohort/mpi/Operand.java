@@ -16,8 +16,8 @@ final class Operand {
   long count = ABSENT;
   TypeMap type = TypeMap.BYTE;
 
-  private @Nullable Object base;
-  private long offset;
+  @Nullable Object base;
+  long offset;
   private boolean open;
 
   void set(@Nullable Buf<?> buf) {
@@ -32,7 +32,9 @@ final class Operand {
     this.base = base;
     this.offset = offset;
     this.count = count;
-    this.type = type;
+    if (this.type != type) { // Comparing first skips the collector's write barrier.
+      this.type = type;
+    }
   }
 
   /** Sets this to the count and type of a shape, at the place of another operand. */

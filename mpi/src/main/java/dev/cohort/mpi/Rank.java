@@ -81,11 +81,10 @@ final class Rank {
     this.application = application;
     this.aborter = aborter;
     router = new Wiring(control, cause -> aborter.abort(1, cause)).connect();
-    boolean crowded = control.ranksOnHost() > control.processors();
     heap = new Heap(Objects.requireNonNull(control.sharedMemoryFile().getParent()), control.rank());
     observers = new Observers(this, control);
     String helper = "cohort-progress-" + control.rank();
-    engine = new Engine(observers.tap(router), heap, helper, control.size(), crowded);
+    engine = new Engine(observers.tap(router), heap, helper, control.size(), control.isCrowded());
     sendBuffer = new SendBuffer(engine, null);
     int[] peers = new int[control.size()];
     for (int rank = 0; rank < peers.length; rank++) {

@@ -129,7 +129,8 @@ final class Recipe {
   /** Only a job's own ranks know its hosts, so a group of several jobs must plan without them. */
   private static Placement placement(Comm comm) {
     Hosts hosts = comm.owner.router.hosts();
-    if (hosts.isOne()) {
+    boolean crowd = comm.owner.router.isCrowd();
+    if (hosts.isOne() && !crowd) {
       return Placement.FLAT;
     }
     Members world = comm.owner.world.context.local();
@@ -141,7 +142,7 @@ final class Recipe {
       }
       labels[member] = hosts.of(rank);
     }
-    return Placement.of(labels);
+    return crowd ? Placement.CROWD : Placement.of(labels);
   }
 
   private @Nullable Neighbors neighbors(Comm comm) {

@@ -25,15 +25,26 @@ final class Shortcut {
     RECEIVE
   }
 
+  /** So few arguments that all travel in registers: an array, an offset, and two pairs. */
   private static final MethodType ARGUMENTS =
-      methodType(
-          int.class, Object.class, long.class, long.class, TypeMap.class, int.class, int.class);
+      methodType(int.class, Object.class, long.class, long.class, long.class);
 
   // Not final: see Outline.
-  private static MethodHandle mover =
-      Outline.of(MethodHandles.lookup(), "tryToMove", ARGUMENTS.insertParameterTypes(0, Way.class));
+  private static MethodHandle sender = Outline.of(MethodHandles.lookup(), "send", ARGUMENTS);
+  private static MethodHandle starter = Outline.of(MethodHandles.lookup(), "startSend", ARGUMENTS);
+  private static MethodHandle receiver = Outline.of(MethodHandles.lookup(), "receive", ARGUMENTS);
   private static MethodHandle poster =
-      Outline.of(MethodHandles.lookup(), "tryToPost", ARGUMENTS.changeReturnType(Request.class));
+      Outline.of(
+          MethodHandles.lookup(),
+          "tryToPost",
+          methodType(
+              Request.class,
+              Object.class,
+              long.class,
+              long.class,
+              TypeMap.class,
+              int.class,
+              int.class));
 
   private final Comm comm;
   private final Rank owner;
@@ -57,8 +68,14 @@ final class Shortcut {
 
   /** Sends or receives. Returns the length of the message, or a negative number if it declines. */
   int move(Way way, Object base, long offset, long count, TypeMap type, int rank, int tag) {
+    long bytes = count * type.size();
+    if (!suits(base, type, rank, tag) || (bytes > Express.LONGEST && way != Way.RECEIVE)) {
+      return Express.DECLINED;
+    }
+    MethodHandle mover = way == Way.RECEIVE ? receiver : way == Way.SEND ? sender : starter;
+    long shape = pair(type.element(), (int) Math.min(bytes, Express.LONGEST));
     try {
-      return (int) mover.invokeExact(this, way, base, offset, count, type, rank, tag);
+      return (int) mover.invokeExact(this, base, offset, shape, pair(rank, tag));
     } catch (Throwable e) {
       throw Outline.rethrow(e);
     }
@@ -81,25 +98,37 @@ final class Shortcut {
         && Span.isPlainArray(base, type);
   }
 
+  private static long pair(int high, int low) {
+    return (long) high << 32 | Integer.toUnsignedLong(low);
+  }
+
+  private static int high(long pair) {
+    return (int) (pair >>> 32);
+  }
+
   @SuppressWarnings("UnusedMethod") // It is called through its handle.
-  private int tryToMove(
-      Way way, Object base, long offset, long count, TypeMap type, int rank, int tag) {
-    if (!suits(base, type, rank, tag)) {
-      return Express.DECLINED;
-    }
-    int peer = context.partners().peer(rank);
-    long bytes = count * type.size();
-    if (way == Way.RECEIVE) {
-      int room = (int) Math.min(bytes, Express.LONGEST);
-      return express.receive(
-          peer, Envelope.of(context.id(), tag), type.element(), base, offset, room);
-    }
-    long envelope = context.envelope(rank, tag);
-    return bytes <= Express.LONGEST
-            && express.send(
-                peer, envelope, type.element(), base, offset, (int) bytes, way == Way.SEND)
-        ? (int) bytes
+  private int send(Object base, long offset, long shape, long address) {
+    return send(base, offset, shape, address, true);
+  }
+
+  @SuppressWarnings("UnusedMethod") // It is called through its handle.
+  private int startSend(Object base, long offset, long shape, long address) {
+    return send(base, offset, shape, address, false);
+  }
+
+  private int send(Object base, long offset, long shape, long address, boolean blocking) {
+    int peer = context.partners().peer(high(address));
+    long envelope = context.envelope(high(address), (int) address);
+    return express.send(peer, envelope, high(shape), base, offset, (int) shape, blocking)
+        ? (int) shape
         : Express.DECLINED;
+  }
+
+  @SuppressWarnings("UnusedMethod") // It is called through its handle.
+  private int receive(Object base, long offset, long shape, long address) {
+    int peer = context.partners().peer(high(address));
+    long envelope = Envelope.of(context.id(), (int) address);
+    return express.receive(peer, envelope, high(shape), base, offset, (int) shape);
   }
 
   @SuppressWarnings("UnusedMethod") // It is called through its handle.

@@ -5,7 +5,6 @@ import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.data.Reducer;
 import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.engine.Engine;
-import dev.cohort.mpi.engine.Express;
 import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.engine.Receive;
 import dev.cohort.mpi.engine.Send;
@@ -58,11 +57,21 @@ public final class Schedule extends Operation {
             : sequence;
     this.script = script;
     this.blocking = blocking;
+    next = 0;
+  }
+
+  /** Sets up the rest of a blocking call that a sprint has begun. */
+  public void resume(Script script, Sprint sprint) {
+    set(script, sprint.sequence, true);
+    next = sprint.next;
+    for (int at = 0; next > 0 && at < script.scratchBytes; at += Long.BYTES) {
+      int bytes = (int) Math.min(Long.BYTES, script.scratchBytes - at);
+      scratch.unpackWord(at, bytes, sprint.scratch[at / Long.BYTES]);
+    }
   }
 
   @Override
   protected void begin(Engine engine) {
-    next = 0;
     advance(engine, blocking);
   }
 
@@ -158,9 +167,8 @@ public final class Schedule extends Operation {
     if (step.express && fresh) {
       int bytes = (int) step.bytes;
       boolean due = step.due && running == 0;
-      if (engine.express.receiveLocked(
-              step.peer, envelope, signature, into, step.intoAt, bytes, bytes, reduction, due)
-          != Express.DECLINED) {
+      if (engine.express.awaitLocked(step.peer, envelope, signature, due) == bytes) {
+        engine.express.takeLocked(step.peer, bytes, into, step.intoAt, reduction);
         return;
       }
     }

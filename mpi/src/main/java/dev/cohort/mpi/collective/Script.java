@@ -22,6 +22,9 @@ public final class Script {
   /** What every message of the call carries. */
   final int signature;
 
+  /** Whether a {@link Sprint} can take all the steps. */
+  final boolean ofWords;
+
   /** Plans a call whose blocks have a {@code TypeMap.signature}. */
   public Script(
       Context context,
@@ -35,12 +38,16 @@ public final class Script {
     scratchBytes = plan.scratchBytes();
     instructions = new Instruction[plan.steps().size()];
     boolean due = true;
+    boolean words =
+        scratchBytes <= Sprint.SCRATCH_BYTES && (reducer == null || reducer.takesWords());
     for (int i = instructions.length - 1; i >= 0; i--) {
       var instruction = new Instruction(plan.steps().get(i), context);
       due = instruction.kind == Instruction.AWAIT || (due && instruction.kind != Instruction.SEND);
       instruction.due = due;
       instructions[i] = instruction;
+      words &= instruction.bytes <= Long.BYTES;
     }
+    ofWords = words;
     this.reducer = reducer;
     this.agenda = agenda;
     this.context = context;

@@ -33,6 +33,11 @@ public interface Control {
   /** Returns how many processors the job's ranks on this host have between them. */
   int processors();
 
+  /** Tells whether ranks outnumber processors, as this rank sees it. */
+  default boolean isCrowded() {
+    return ranksOnHost() > processors();
+  }
+
   /**
    * Returns the path for the job's shared memory on this host, in a folder that only the owner can
    * open. The ranks create the file. It is removed when the job ends, however it ends.

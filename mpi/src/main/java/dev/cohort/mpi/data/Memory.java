@@ -139,6 +139,10 @@ final class Memory {
       return Loops.get(storage, (int) (offset >> type.shift)) & mask(bytes);
     } else if (bytes == Long.BYTES && storage instanceof byte[] array) {
       return (long) LONG_IN_BYTES.get(array, (int) offset);
+    } else if (bytes == 2 * type.size && (offset & (type.size - 1)) == 0) {
+      int index = (int) (offset >> type.shift);
+      long first = Loops.get(storage, index) & mask(type.size);
+      return (first | Loops.get(storage, index + 1) << (Byte.SIZE * type.size)) & mask(bytes);
     }
     return readInParts(type, storage, offset, bytes);
   }
@@ -152,6 +156,10 @@ final class Memory {
       Loops.set(storage, (int) (offset >> type.shift), word);
     } else if (bytes == Long.BYTES && storage instanceof byte[] array) {
       LONG_IN_BYTES.set(array, (int) offset, word);
+    } else if (type != null && bytes == 2 * type.size && (offset & (type.size - 1)) == 0) {
+      int index = (int) (offset >> type.shift);
+      Loops.set(storage, index, word);
+      Loops.set(storage, index + 1, word >>> (Byte.SIZE * type.size));
     } else {
       writeInParts(type, storage, offset, bytes, word);
     }

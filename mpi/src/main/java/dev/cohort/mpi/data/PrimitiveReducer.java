@@ -15,6 +15,26 @@ final class PrimitiveReducer extends Reducer {
   }
 
   @Override
+  public boolean takesWords() {
+    return true;
+  }
+
+  @Override
+  public long combine(long left, long right, int bytes) {
+    if (type.size == Long.BYTES) {
+      return Loops.apply(operator, type, left, right);
+    }
+    long result = 0;
+    long mask = (1L << (Byte.SIZE * type.size)) - 1;
+    for (int bit = 0; bit < Byte.SIZE * bytes; bit += Byte.SIZE * type.size) {
+      long a = type.extend(left >>> bit & mask);
+      long b = type.extend(right >>> bit & mask);
+      result |= (Loops.apply(operator, type, a, b) & mask) << bit;
+    }
+    return result;
+  }
+
+  @Override
   public void combine(
       Span left, long leftAt, Span right, long rightAt, Span into, long intoAt, long bytes) {
     int size = type.size;

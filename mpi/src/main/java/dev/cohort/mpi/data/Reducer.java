@@ -30,6 +30,16 @@ public abstract class Reducer {
     return id;
   }
 
+  /** Returns whether {@link #combine(long, long, int)} works. */
+  public boolean takesWords() {
+    return false;
+  }
+
+  /** Returns {@code left op right} for operands that are the low bytes of words. */
+  public long combine(long left, long right, int bytes) {
+    throw new UnsupportedOperationException();
+  }
+
   /**
    * Sets {@code into} to {@code left op right}. The ranges are whole units, and any two of them are
    * the same or disjoint.

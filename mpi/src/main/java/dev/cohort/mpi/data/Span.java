@@ -164,8 +164,30 @@ public final class Span {
       Object array, long offset, long bytes, MemorySegment segment, long at, boolean packing) {
     // A word is moved here, where the JIT sees only the caller's kind of segment.
     if (bytes != Long.BYTES) Memory.move(array, offset, bytes, segment, at, packing);
-    else if (packing) segment.set(WORD, at, Memory.read(array, offset, Long.BYTES));
-    else Memory.write(array, offset, Long.BYTES, segment.get(WORD, at));
+    else if (packing) segment.set(WORD, at, wordOf(array, offset, Long.BYTES));
+    else setWord(array, offset, Long.BYTES, segment.get(WORD, at));
+  }
+
+  /** Returns up to 8 bytes of a segment as the low bytes of a word. */
+  public static long wordOf(MemorySegment segment, long at, int bytes) {
+    return bytes == Long.BYTES ? segment.get(WORD, at) : wordOf((Object) segment, at, bytes);
+  }
+
+  /** Returns up to 8 bytes of a primitive array as the low bytes of a word. */
+  public static long wordOf(Object array, long offset, int bytes) {
+    if (bytes == Long.BYTES && (offset & 7) == 0 && array instanceof double[] doubles) {
+      return Double.doubleToRawLongBits(doubles[(int) (offset >> 3)]);
+    }
+    return bytes == 0 ? 0 : Memory.read(array, offset, bytes);
+  }
+
+  /** The reverse of {@link #wordOf(Object, long, int)}. */
+  public static void setWord(Object array, long offset, int bytes, long word) {
+    if (bytes == Long.BYTES && (offset & 7) == 0 && array instanceof double[] doubles) {
+      doubles[(int) (offset >> 3)] = Double.longBitsToDouble(word);
+    } else if (bytes > 0) {
+      Memory.write(array, offset, bytes, word);
+    }
   }
 
   /** Views bytes of a primitive array, or of a segment that any thread can use. */

@@ -2,6 +2,7 @@ package dev.cohort.mpi.engine;
 
 import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.transport.Source;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,13 +11,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Express {
   /** What a receive returns when it declines. */
-  public static final int DECLINED = -1;
+  public static final int DECLINED = Source.OTHER;
+
+  /** Likewise, if the only reason is that no message has come. */
+  public static final int TOO_EARLY = Source.NOTHING;
 
   /** The longest message worth trying. */
   public static final int LONGEST = 4096;
 
   /** Polls for a message that is due. They hold the lock, so they last only microseconds. */
   private static final int POLLS = 32;
+
+  /** In a crowd, a call tries again after each of so many yields. */
+  private static final int TURNS = 16;
 
   /** Few enough that the application handles one batch while the sender writes the next. */
   private static final int BATCH = 16;
@@ -38,31 +45,77 @@ public final class Express {
       long offset,
       int bytes,
       boolean blocking) {
-    if (!engine.tryEnter()) {
+    if (!enter()) {
       return false;
     }
     try {
-      array.wrap(from, offset, bytes);
-      Outbox outbox = engine.peer(peer).expressOutbox;
-      return outbox != null && outbox.sendWhole(envelope, signature, array, 0, bytes, !blocking);
+      if (bytes <= Long.BYTES
+          && sendWordLocked(
+              peer, envelope, signature, Span.wordOf(from, offset, bytes), bytes, !blocking)) {
+        return true;
+      }
+      return sendArray(peer, envelope, signature, from, offset, bytes, blocking);
     } finally {
-      array.close(0);
-      engine.lock.unlock();
+      leave();
     }
   }
 
-  /** Receives into a range of a primitive array. Returns the message's length, or DECLINED. */
-  public int receive(int peer, long envelope, int signature, Object into, long offset, int room) {
-    if (!engine.tryEnter()) {
-      return DECLINED;
-    }
+  private boolean sendArray(
+      int peer,
+      long envelope,
+      int signature,
+      Object from,
+      long offset,
+      int bytes,
+      boolean blocking) {
+    Outbox outbox = engine.peer(peer).expressOutbox;
+    array.wrap(from, offset, bytes);
     try {
-      array.wrap(into, offset, room);
-      return receiveLocked(peer, envelope, signature, array, 0, 0, room, null, true);
+      return outbox != null && outbox.sendWhole(envelope, signature, array, 0, bytes, !blocking);
     } finally {
       array.close(0);
-      engine.lock.unlock();
     }
+  }
+
+  /** Receives into a range of a primitive array. Returns the length, or a negative number. */
+  public int receive(int peer, long envelope, int signature, Object into, long offset, int room) {
+    for (int turn = 0; enter(); turn++) {
+      int bytes;
+      try {
+        bytes = awaitLocked(peer, envelope, signature, true);
+        if (bytes >= 0 && bytes <= room) {
+          Inbox inbox = engine.peer(peer).inbox;
+          Source source = Objects.requireNonNull(inbox.source);
+          Span.moveArray(into, offset, bytes, source.segment(), source.payload(), false);
+          inbox.skip(source, bytes);
+          return bytes;
+        }
+      } finally {
+        leave();
+      }
+      if (!awaitTurn(bytes, turn)) {
+        break;
+      }
+    }
+    return DECLINED;
+  }
+
+  /** Takes the engine's lock, or declines. */
+  public boolean enter() {
+    return engine.tryEnter();
+  }
+
+  public void leave() {
+    engine.lock.unlock();
+  }
+
+  /** Lets a crowd's other ranks run, if a receive may succeed after that. The lock must be free. */
+  public boolean awaitTurn(int outcome, int turn) {
+    if (outcome != TOO_EARLY || !engine.waiting.crowded || turn == TURNS) {
+      return false;
+    }
+    Thread.yield();
+    return true;
   }
 
   /** Completes the oldest receives for as long as their messages are next in their lanes. */
@@ -104,45 +157,61 @@ public final class Express {
     return outbox != null && outbox.sendWhole(envelope, signature, from, position, bytes, false);
   }
 
+  /** Likewise for the low bytes of a word, where the link has a quick way for that. */
+  public boolean sendWordLocked(
+      int peer, long envelope, int signature, long word, int bytes, boolean more) {
+    Outbox outbox = engine.peer(peer).expressOutbox;
+    return outbox != null && outbox.sendWord(envelope, signature, word, bytes, more);
+  }
+
   /**
-   * Receives on behalf of an operation, which holds the lock. Returns the length, or DECLINED.
+   * Returns the length of a peer's next frame, if that is the message which a receive would match.
+   * Otherwise it returns DECLINED or TOO_EARLY.
    *
    * @param due whether the caller has nothing to do but wait for this message
    */
-  public int receiveLocked(
-      int peer,
-      long envelope,
-      int signature,
-      Span into,
-      long position,
-      int least,
-      int most,
-      Receive.@Nullable Consumer consumer,
-      boolean due) {
-    Inbox inbox = engine.peer(peer).inbox;
-    Source source = inbox.source;
+  public int awaitLocked(int peer, long envelope, int signature, boolean due) {
+    Source source = engine.peer(peer).inbox.source;
     // Anything queued that matches is older, and so comes first.
     if (source == null
         || engine.early.find(peer, envelope) != null
         || engine.posted.find(peer, envelope) != null) {
       return DECLINED;
     }
-    int polls = due && !engine.waiting.crowded && engine.isIdle() ? POLLS : 0;
-    int bytes;
-    while ((bytes = source.peek(Frames.EAGER, signature, envelope)) == Source.NOTHING
-        && polls-- > 0) {
+    for (int polls = 0; ; polls++) {
+      int bytes = source.peek(Frames.EAGER, signature, envelope);
+      if (bytes != Source.NOTHING) {
+        return bytes;
+      }
+      if (polls == 0 && !(due && engine.isIdle())) {
+        return DECLINED;
+      }
+      if (polls == POLLS || engine.waiting.crowded) {
+        return TOO_EARLY;
+      }
       Thread.onSpinWait();
     }
-    if (bytes < least || bytes > most) {
-      return DECLINED;
-    }
+  }
+
+  /** Takes the message that {@link #awaitLocked} has found, into a span or for a consumer. */
+  public void takeLocked(
+      int peer, int bytes, Span into, long position, Receive.@Nullable Consumer consumer) {
+    Inbox inbox = engine.peer(peer).inbox;
+    Source source = Objects.requireNonNull(inbox.source);
     if (consumer != null) {
       consumer.take(0, source.segment(), source.payload(), bytes);
     } else if (bytes > 0) {
       into.unpack(position, bytes, source.segment(), source.payload());
     }
-    source.skip(bytes);
-    inbox.refund(Frames.cost(bytes));
-    return bytes;
+    inbox.skip(source, bytes);
+  }
+
+  /** Likewise for a message of up to 8 bytes, which are the low ones of the result. */
+  public long takeWordLocked(int peer, int bytes) {
+    Inbox inbox = engine.peer(peer).inbox;
+    Source source = Objects.requireNonNull(inbox.source);
+    long word = Span.wordOf(source.segment(), source.payload(), bytes);
+    inbox.skip(source, bytes);
+    return word;
   }
 }

@@ -22,7 +22,7 @@ import dev.cohort.mpi.transport.Link;
  * </pre>
  */
 final class Frames {
-  static final int EAGER = 1;
+  static final int EAGER = Link.MESSAGE;
   static final int MORE = 2;
   static final int OFFER = 3;
   static final int ACCEPT = 4;

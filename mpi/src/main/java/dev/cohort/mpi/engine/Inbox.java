@@ -221,6 +221,12 @@ final class Inbox implements FrameHandler {
     offers = new Arrival[0];
   }
 
+  /** Drops an eager message that was taken straight from its source. */
+  void skip(Source from, int bytes) {
+    from.skip(bytes);
+    refund(Frames.cost(bytes));
+  }
+
   /** Returns the credit of eager messages that have been received. */
   void refund(long cost) {
     creditOwed += cost;

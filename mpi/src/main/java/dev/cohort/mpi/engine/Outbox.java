@@ -82,6 +82,21 @@ final class Outbox {
             == Link.FULL) {
       return false;
     }
+    onSent(cost, more);
+    return true;
+  }
+
+  /** Like {@link #sendWhole}, for a word's low bytes. It declines more often. */
+  boolean sendWord(long envelope, int signature, long word, int bytes, boolean more) {
+    long cost = Frames.cost(bytes);
+    if (held > 0 || cost > credit || !link.sendWord(signature, envelope, bytes, word)) {
+      return false;
+    }
+    onSent(cost, more);
+    return true;
+  }
+
+  private void onSent(long cost, boolean more) {
     credit -= cost;
     if (more) {
       deferFlush();
@@ -90,7 +105,6 @@ final class Outbox {
     } else {
       flushLink();
     }
-    return true;
   }
 
   /** Sends the envelope, and the payload if it is eager. Returns false if that needs more room. */

@@ -3,6 +3,8 @@ package dev.cohort.mpi.plan;
 /** Every algorithm: its name, the collectives that it serves, and its precondition. */
 enum Algorithm {
   BARRIER_DISSEMINATION("dissemination", Collective.BARRIER),
+  BARRIER_CENTRAL("central", Collective.BARRIER),
+  BARRIER_DIRECT("direct", Collective.BARRIER),
   BROADCAST_BINOMIAL("binomial", Collective.BROADCAST),
   BROADCAST_SCATTER_ALL_GATHER("scatter-allgather", Collective.BROADCAST),
   GATHER_BINOMIAL("binomial", Collective.GATHER),
@@ -17,6 +19,8 @@ enum Algorithm {
   REDUCE_HALVING("halving", Collective.REDUCE),
   REDUCE_PAIRWISE("pairwise", Collective.REDUCE),
   ALL_REDUCE_BUTTERFLY("butterfly", Collective.ALL_REDUCE),
+  ALL_REDUCE_CENTRAL("central", Collective.ALL_REDUCE),
+  ALL_REDUCE_DIRECT("direct", Collective.ALL_REDUCE),
   ALL_REDUCE_HALVING("halving", Collective.ALL_REDUCE),
   ALL_REDUCE_RING("ring", Collective.ALL_REDUCE),
   REDUCE_SCATTER_BINOMIAL("binomial", Collective.REDUCE_SCATTER, Collective.REDUCE_SCATTER_BLOCK),
@@ -59,6 +63,8 @@ enum Algorithm {
     PlanBuilder plan = new PlanBuilder(call);
     switch (this) {
       case BARRIER_DISSEMINATION -> Barrier.dissemination(plan);
+      case BARRIER_CENTRAL -> Barrier.central(plan);
+      case BARRIER_DIRECT -> Barrier.direct(plan);
       case BROADCAST_BINOMIAL -> Broadcast.binomial(plan);
       case BROADCAST_SCATTER_ALL_GATHER -> Broadcast.scatterAllGather(plan);
       case GATHER_BINOMIAL -> Gather.binomial(plan);
@@ -73,6 +79,8 @@ enum Algorithm {
       case REDUCE_HALVING -> Reduce.halving(plan);
       case REDUCE_PAIRWISE -> Reduce.pairwise(plan);
       case ALL_REDUCE_BUTTERFLY -> AllReduce.butterfly(plan);
+      case ALL_REDUCE_CENTRAL -> AllReduce.central(plan);
+      case ALL_REDUCE_DIRECT -> AllReduce.direct(plan);
       case ALL_REDUCE_HALVING -> AllReduce.halving(plan);
       case ALL_REDUCE_RING -> AllReduce.ring(plan);
       case REDUCE_SCATTER_BINOMIAL -> ReduceScatter.binomial(plan);

@@ -1,5 +1,8 @@
 package dev.cohort.mpi.plan;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * Plans for {@code MPI_Allreduce}. All ranks get the same bits, because each element is either
  * computed once, or everywhere from the same operands in the same order.
@@ -39,6 +42,59 @@ final class AllReduce {
       value.send(plan.rank + 1);
     }
     value.finish();
+  }
+
+  /** Rank 0 takes all inputs, combines them as the butterfly would, and answers all. */
+  static void central(PlanBuilder plan) {
+    long bytes = plan.call.bytes();
+    Place result = Slot.RECEIVE.at(0);
+    if (plan.rank > 0) {
+      plan.send(0, plan.input(), bytes);
+      if (plan.inPlace) {
+        plan.await();
+      }
+      plan.receive(0, result, bytes);
+      return;
+    }
+    combineAll(plan);
+    for (int peer = 1; peer < plan.size; peer++) {
+      plan.send(peer, result, bytes);
+    }
+  }
+
+  /** Every rank takes all inputs, and combines them as the butterfly would. */
+  static void direct(PlanBuilder plan) {
+    for (int distance = 1; distance < plan.size; distance++) {
+      plan.send(plan.around(distance), plan.input(), plan.call.bytes());
+    }
+    combineAll(plan);
+  }
+
+  private static void combineAll(PlanBuilder plan) {
+    long bytes = plan.call.bytes();
+    List<Place> values = new ArrayList<>();
+    for (int peer = 0; peer < plan.size; peer++) {
+      values.add(plan.scratch(bytes));
+      if (peer == plan.rank) {
+        plan.copy(plan.input(), values.getLast(), bytes);
+      } else {
+        plan.receive(peer, values.getLast(), bytes);
+      }
+    }
+    plan.await();
+    combinePairs(plan, values, plan.size - Integer.highestOneBit(plan.size));
+    while (values.size() > 1) {
+      combinePairs(plan, values, values.size() / 2);
+    }
+    plan.copy(values.getFirst(), Slot.RECEIVE.at(0), bytes);
+  }
+
+  /** Leaves one value for each of the first pairs of values. */
+  private static void combinePairs(PlanBuilder plan, List<Place> values, int pairs) {
+    for (int pair = 0; pair < pairs; pair++) {
+      Place left = values.remove(pair);
+      plan.reduce(left, values.get(pair), values.get(pair), plan.call.bytes());
+    }
   }
 
   /** Reduce-scatter by halving, then Bruck's allgather. The operator must commute. */

@@ -4,6 +4,31 @@ package dev.cohort.mpi.plan;
 final class Barrier {
   private Barrier() {}
 
+  /** Rank 0 hears from all, and then answers all. */
+  static void central(PlanBuilder plan) {
+    if (plan.rank > 0) {
+      plan.signal(0, 0);
+      return;
+    }
+    for (int peer = 1; peer < plan.size; peer++) {
+      plan.receiveSignal(peer);
+    }
+    plan.await();
+    for (int peer = 1; peer < plan.size; peer++) {
+      plan.sendSignal(peer);
+    }
+  }
+
+  /** Each rank signals to all others at once. */
+  static void direct(PlanBuilder plan) {
+    for (int distance = 1; distance < plan.size; distance++) {
+      plan.sendSignal(plan.around(distance));
+    }
+    for (int distance = 1; distance < plan.size; distance++) {
+      plan.receiveSignal(plan.around(-distance));
+    }
+  }
+
   /** Each round doubles the number of ranks that a rank has heard of. */
   static void dissemination(PlanBuilder plan) {
     for (int distance = 1; distance < plan.size; distance *= 2) {

@@ -66,7 +66,10 @@ final class BetweenGroups {
 
   private Plan build() {
     switch (call.collective()) {
-      case BARRIER, ALL_TO_ALL, ALL_TO_ALLV -> {
+      case BARRIER -> {
+        return Algorithm.BARRIER_DISSEMINATION.plan(call);
+      }
+      case ALL_TO_ALL, ALL_TO_ALLV -> {
         int ranks = Math.max(call.size(), call.remoteSize());
         long bytes = Math.max(call.bytes(), call.remoteBytes());
         return choose(call.collective(), ranks, bytes).plan(call);

@@ -12,6 +12,9 @@ public final class Placement {
   /** For a group whose hosts are of no use to a plan: one for all ranks, or one for each. */
   public static final Placement FLAT = new Placement(List.of());
 
+  /** For a group on one host, whose ranks take turns on too few processors. */
+  public static final Placement CROWD = new Placement(List.of());
+
   /** Each host's ranks, in order. */
   final List<List<Integer>> hosts;
 

@@ -54,9 +54,11 @@ public final class Planner {
     if (call.betweenGroups()) {
       return BetweenGroups.plan(call, local, preferred);
     }
-    return ByHost.suits(call, local)
-        ? ByHost.plan(call, local, preferred)
-        : choose(call, preferred).plan(call);
+    if (ByHost.suits(call, local)) {
+      return ByHost.plan(call, local, preferred);
+    }
+    return choose(call, preferred == null && local == Placement.CROWD ? forCrowd(call) : preferred)
+        .plan(call);
   }
 
   /** Returns the names of a collective's algorithms. */
@@ -132,6 +134,20 @@ public final class Planner {
       case EXCLUSIVE_SCAN -> EXCLUSIVE_SCAN_DOUBLING;
       case NEIGHBOR_ALL_GATHER, NEIGHBOR_ALL_GATHERV -> NEIGHBOR_ALL_GATHER_LINEAR;
       case NEIGHBOR_ALL_TO_ALL, NEIGHBOR_ALL_TO_ALLV -> NEIGHBOR_ALL_TO_ALL_LINEAR;
+    };
+  }
+
+  /**
+   * Each round of a plan costs every rank of a crowd a turn on a processor, so a short call takes
+   * the fewest rounds. The result has the same bits as with the table's choice.
+   */
+  private static @Nullable String forCrowd(Call call) {
+    if (call.size() <= 2 || call.size() * call.bytes() > 32 * KIB) {
+      return null;
+    }
+    return switch (select(call)) {
+      case BARRIER_DISSEMINATION, ALL_REDUCE_BUTTERFLY -> call.size() <= 4 ? "direct" : "central";
+      default -> null;
     };
   }
 

@@ -10,6 +10,9 @@ public interface Link {
   /** What {@link #send} returns when the receiver must first make room. */
   int FULL = -1;
 
+  /** The kind of a {@link #sendWord word}'s frame. */
+  int MESSAGE = 1;
+
   /**
    * The kind whose frames are one stream of bytes. Their numbers are lost, and they may arrive cut
    * in other places. One may take any count of the bytes offered; the next must offer the rest.
@@ -21,6 +24,14 @@ public interface Link {
 
   /** Sends a frame with as many of the bytes as suit. Returns how many, or {@link #FULL}. */
   int send(int kind, int a, long b, long c, Span payload, long position, long bytes);
+
+  /**
+   * Sends a {@link #MESSAGE} of a word's low bytes, whose c is their count, if this link has a
+   * quick way for that. Otherwise it does nothing and returns false.
+   */
+  default boolean sendWord(int a, long b, int bytes, long word) {
+    return false;
+  }
 
   /** Makes sure that the receiver will notice the frames sent so far. */
   void flush();

@@ -57,7 +57,9 @@ class AlgorithmsTest {
   void onManyRanks(Collective collective, String algorithm) {
     List<Integer> largest = List.of(1000, 1023, 1024);
     List<Integer> sizes = new ArrayList<>(List.of(31, 64, 100));
-    if (isQuadratic(collective, algorithm)) {
+    if (algorithm.equals("direct")) {
+      sizes.removeLast(); // It is for a handful of ranks.
+    } else if (isQuadratic(collective, algorithm)) {
       sizes.add(largest.get(collective.name().length() % largest.size()));
     } else {
       sizes.addAll(largest);
@@ -122,7 +124,8 @@ class AlgorithmsTest {
     boolean scatters =
         collective == Collective.REDUCE_SCATTER || collective == Collective.REDUCE_SCATTER_BLOCK;
     return switch (algorithm) {
-      case "linear" -> 1;
+      case "linear", "direct" -> 1;
+      case "central" -> 2;
       case "dissemination", "bruck" -> log;
       case "binomial" -> scatters ? 2 * log : log;
       case "halving" -> scatters ? log : 2 * log;

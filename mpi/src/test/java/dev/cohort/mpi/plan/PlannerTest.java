@@ -135,14 +135,28 @@ class PlannerTest {
         .allMatch(offset -> offset % grain == 0);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "BARRIER,    3,  0,    direct",
+    "BARRIER,    16, 0,    central",
+    "ALL_REDUCE, 4,  1,    direct",
+    "ALL_REDUCE, 8,  64,   central",
+    "ALL_REDUCE, 8,  1000, butterfly"
+  })
+  void aCrowdTakesFewRoundsForShortCalls(Collective collective, int size, int cells, String name) {
+    Call call = Scenario.of(collective, size, 8, cells).call(1);
+    assertThat(Planner.plan(call, Placement.CROWD, null)).isEqualTo(Planner.plan(call, name));
+  }
+
   @Test
   void aPreferenceHoldsOnlyWhereItApplies() {
     Scenario scenario = Scenario.of(Collective.ALL_REDUCE, 8, 8, 64);
     Call commuting = scenario.call(3);
     Call ordered = scenario.with(false, InPlace.NO_RANK).call(3);
     assertThat(Planner.algorithms(Collective.ALL_REDUCE))
-        .containsExactly("butterfly", "halving", "ring");
-    assertThat(Planner.algorithms(ordered)).containsExactly("butterfly", "ring");
+        .containsExactly("butterfly", "central", "direct", "halving", "ring");
+    assertThat(Planner.algorithms(ordered))
+        .containsExactly("butterfly", "central", "direct", "ring");
     assertThat(Planner.plan(commuting, "halving")).isNotEqualTo(Planner.plan(commuting));
     assertThat(Planner.plan(ordered, "halving")).isEqualTo(Planner.plan(ordered));
     assertThat(Planner.plan(commuting, "bruck")).isEqualTo(Planner.plan(commuting));

@@ -31,6 +31,11 @@ public final class Router implements Transport {
     return hosts;
   }
 
+  /** Returns whether the job is on one host that has too few processors. All ranks agree. */
+  public boolean isCrowd() {
+    return hosts.isOne() && memory.isCrowded();
+  }
+
   /** Returns what the user has said about the network. */
   public Settings settings() {
     return settings;

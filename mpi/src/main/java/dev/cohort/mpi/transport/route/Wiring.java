@@ -94,6 +94,7 @@ public final class Wiring {
     }
     var self = new Address(control.job(), rank);
     var memory = new SharedMemory(file, self, members);
+    memory.setCrowded(control.isCrowded());
     Tcp tcp = null;
     try {
       if (!hosts.isOne()) {

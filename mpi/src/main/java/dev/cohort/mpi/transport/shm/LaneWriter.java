@@ -37,6 +37,17 @@ final class LaneWriter extends Lane implements Link {
   }
 
   @Override
+  public boolean sendWord(int a, long b, int bytes, long word) {
+    long start = claim(SLOT);
+    if (start == FULL) {
+      return false;
+    }
+    memory.set(at(start) + PAYLOAD, word);
+    publish(start, SLOT, mark(MESSAGE, false, bytes, a), b, bytes);
+    return true;
+  }
+
+  @Override
   public void flush() {
     peer.announce();
     // A long frame is written without reading its lines, so taking them early would be wasted.

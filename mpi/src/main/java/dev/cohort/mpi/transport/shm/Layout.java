@@ -7,7 +7,7 @@ import dev.cohort.mpi.transport.Doorbell;
  * once it is used. Lanes and bulk space shrink as ranks are added, so that their sum stays small.
  *
  * <pre>
- * for each rank   | doorbell | callers so far | caller 0 | caller 1 | ... |   its desk
+ * for each rank   | doorbell | callers so far | caller 0 | ... | crowded? |   its desk
  * for each pair   | head | frames, in a ring                              |   see Lane
  * for each rank   | chunk | chunk | ...                                   |   see BulkSpace
  * </pre>
@@ -32,7 +32,7 @@ final class Layout {
 
   Layout(int ranks) {
     this.ranks = ranks;
-    deskBytes = (int) roundUp(Doorbell.BYTES + 4L * (1 + ranks), APART);
+    deskBytes = (int) roundUp(Doorbell.BYTES + 4L * (2 + ranks), APART);
     ringBytes = Integer.highestOneBit(Math.clamp(ALL_LANES_BYTES / ranks / ranks, 1024, 64 << 10));
     chunksPerRank = Math.clamp(ALL_CHUNKS / ranks, 4, 32);
     lanes = (long) ranks * deskBytes;
@@ -51,6 +51,10 @@ final class Layout {
   /** One more than the rank that opened the nth lane to this one; 0 until it has written that. */
   long caller(int rank, int n) {
     return callerCount(rank) + 4L * (1 + n);
+  }
+
+  long crowded(int rank) {
+    return caller(rank, ranks);
   }
 
   long laneBytes() {

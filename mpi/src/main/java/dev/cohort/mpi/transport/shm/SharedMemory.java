@@ -53,6 +53,16 @@ public final class SharedMemory implements Transport {
     readers = new LaneReader[ranks];
   }
 
+  /** Says whether ranks outnumber processors, before any member connects. */
+  public void setCrowded(boolean crowded) {
+    memory.getAndSet(memory.origin() + layout.crowded(self), crowded ? 1 : 0);
+  }
+
+  /** Returns what the first member has said, since members may see different processors. */
+  public boolean isCrowded() {
+    return memory.getVolatile(memory.origin() + layout.crowded(0)) != 0;
+  }
+
   @Override
   public Link connect(Address receiver) {
     long origin = memory.origin();

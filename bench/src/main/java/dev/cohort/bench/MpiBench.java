@@ -47,7 +47,6 @@ public final class MpiBench {
   }
 
   private void run(String[] args) throws InterruptedException {
-
     List<Row> rows = new ArrayList<>();
     for (String wanted : args) {
       addRows(rows, wanted);

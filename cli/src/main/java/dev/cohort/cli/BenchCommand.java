@@ -2,6 +2,7 @@ package dev.cohort.cli;
 
 import dev.cohort.launcher.JavaCommand;
 import dev.cohort.launcher.Launcher;
+import dev.cohort.launcher.ProgressLine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -57,6 +58,9 @@ final class BenchCommand implements Callable<Integer> {
     List<String> options = new ArrayList<>(jvmOptions);
     options.addFirst("-Dcohort.bench.buffers=" + buffers.name().toLowerCase(Locale.ROOT));
     options.add("--add-modules=jdk.incubator.vector");
+    if (ProgressLine.isOnTerminal()) {
+      options.add("-Dcohort.bench.progress=" + ProgressLine.MARK);
+    }
     options.addAll(job.jvmOptions());
     List<String> classPath = List.of(JavaCommand.entryOf(benchmark));
     return Launcher.runInForeground(

@@ -19,6 +19,11 @@
     </dependency>
     <dependency>
       <groupId>dev.cohort</groupId>
+      <artifactId>cohort-openmp</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.cohort</groupId>
       <artifactId>cohort-bench</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

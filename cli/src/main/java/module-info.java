@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.cohort.cli {
   requires static org.jspecify;
   requires dev.cohort.launcher;
+  requires dev.cohort.omp;
   requires info.picocli;
 
   opens dev.cohort.cli to

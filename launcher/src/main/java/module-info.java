@@ -6,6 +6,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.cohort.launcher {
   requires static transitive org.jspecify;
   requires dev.cohort.mpi;
+  requires transitive java.compiler;
   requires jdk.compiler;
   requires jdk.management;
 

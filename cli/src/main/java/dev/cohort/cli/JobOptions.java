@@ -47,7 +47,7 @@ final class JobOptions {
       names = "--map-by",
       paramLabel = "slot|node",
       description = "Fill each host's slots in turn (the default), or deal ranks round the hosts.")
-  private Unit mapBy = Unit.SLOT;
+  private @Nullable Unit mapBy;
 
   @Option(
       names = "--bind-to",
@@ -92,6 +92,21 @@ final class JobOptions {
       options.add("-Dcohort.debug=" + debugged);
     }
     return options;
+  }
+
+  /** Tells whether nothing names any hosts for a program, or this host's slots. */
+  boolean hasOneSlot(JobPart part) {
+    return part.hosts().isEmpty()
+        && ranksPerHost == 0
+        && Cluster.of(System.getenv()).hosts().isEmpty();
+  }
+
+  /** Changes the defaults for ranks that each have a team of threads: few of them to a host. */
+  void spreadOverHosts(JobPart part) {
+    mapBy = mapBy == null ? Unit.NODE : mapBy;
+    if (part.ranks() == JobPart.ALL_SLOTS && ranksPerHost == 0) {
+      ranksPerHost = 1;
+    }
   }
 
   /** Makes a request. The first program's hosts serve all that name none. */

@@ -38,6 +38,8 @@ final class RunCommand implements Callable<Integer> {
   private JobOptions job = new JobOptions();
 
   @Mixin private PartOptions part = new PartOptions();
+  @Mixin private OmpOptions omp = new OmpOptions();
+
   @Unmatched private List<String> jvmOptions = new ArrayList<>();
 
   @Option(
@@ -79,8 +81,12 @@ final class RunCommand implements Callable<Integer> {
       options.addAll(job.jvmOptions());
       List<String> entries = JavaCommand.splitPath(each.classPath != null ? each.classPath : path);
       JobPart plain = each.part.part(options, entries, each.program, each.arguments);
-      parts.add(each.api == null ? plain : plain.running(each.api.adapt(plain.command())));
+      JobPart adapted = each.api == null ? plain : plain.running(each.api.adapt(plain.command()));
+      parts.add(each.omp.isOn() ? each.omp.adapt(adapted, job.hasOneSlot(adapted)) : adapted);
       each = next;
+    }
+    if (omp.isOn()) {
+      job.spreadOverHosts(parts.getFirst());
     }
     return job.request(parts);
   }

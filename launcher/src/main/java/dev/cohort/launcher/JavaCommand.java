@@ -13,14 +13,25 @@ import java.util.List;
  * @param classPath the program's class path; the launcher adds the library
  * @param program a source file, a jar, a class name, or module/class
  * @param arguments the program's arguments
+ * @param preprocessor what changes the program before it runs
  */
 public record JavaCommand(
-    List<String> options, List<String> classPath, String program, List<String> arguments) {
+    List<String> options,
+    List<String> classPath,
+    String program,
+    List<String> arguments,
+    Preprocessor preprocessor) {
   /** Copies the lists. */
   public JavaCommand {
     options = List.copyOf(options);
     classPath = List.copyOf(classPath);
     arguments = List.copyOf(arguments);
+  }
+
+  /** Makes a command whose program runs as it is. */
+  public JavaCommand(
+      List<String> options, List<String> classPath, String program, List<String> arguments) {
+    this(options, classPath, program, arguments, Preprocessor.NONE);
   }
 
   /** Splits a class path as the {@code java} command takes it. */

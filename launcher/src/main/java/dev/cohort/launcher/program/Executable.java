@@ -2,6 +2,7 @@ package dev.cohort.launcher.program;
 
 import dev.cohort.launcher.JavaCommand;
 import dev.cohort.launcher.LaunchException;
+import dev.cohort.launcher.Preprocessor;
 import dev.cohort.mpi.control.RankMain;
 import java.io.File;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
@@ -23,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param options the JVM options that the user gave or the program needs
  * @param classPath its class path, without the library
  * @param compiled the class files made from its source, by their relative paths
- * @param main its main class, or module/class
+ * @param main its main class, or module/class; before it and a blank may stand a class that starts
+ *     it
  */
 public record Executable(
     List<String> options, List<String> classPath, Map<String, byte[]> compiled, String main)
@@ -32,6 +35,19 @@ public record Executable(
 
   /** Finds a command's main class, and compiles it if it is a source file. */
   public static Executable of(JavaCommand command) throws IOException {
+    Executable plain = find(command);
+    if (command.preprocessor() == Preprocessor.NONE) {
+      return plain;
+    }
+    Optional<String> starter =
+        command
+            .preprocessor()
+            .starter(plain.main, plain.compiled, ClassPath.expand(plain.classPath));
+    String main = starter.map(name -> name + " " + plain.main).orElse(plain.main);
+    return new Executable(plain.options, plain.classPath, plain.compiled, main);
+  }
+
+  private static Executable find(JavaCommand command) throws IOException {
     String program = command.program();
     if (program.endsWith(".java")) {
       return SourceProgram.compile(existing(program), command);

@@ -55,7 +55,8 @@ public final class RankCommand {
     optionsFile = folder.resolve("options-" + task.number());
     Files.write(optionsFile, quoted(options).getBytes(COMMAND_CHARSET));
     String entry = modular ? "-m" : RankMain.class.getName();
-    main = Executable.concat(List.of(entry, program.main()), task.arguments());
+    main =
+        Executable.concat(List.of((entry + " " + program.main()).split(" ", -1)), task.arguments());
   }
 
   /** Returns a rank's command. */

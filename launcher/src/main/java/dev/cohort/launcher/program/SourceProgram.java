@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
@@ -44,15 +45,20 @@ final class SourceProgram {
       String prefix = unit.getPackageName() == null ? "" : unit.getPackageName() + ".";
       Path root = sourceRoot(file, prefix);
       files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(root));
-      files.setLocationFromPaths(
-          StandardLocation.CLASS_PATH,
-          ClassPath.expand(Executable.concat(List.of(Executable.library()), command.classPath())));
+      List<Path> classPath =
+          ClassPath.expand(Executable.concat(List.of(Executable.library()), command.classPath()));
+      files.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
 
       ClassesInMemory output = new ClassesInMemory(files);
       StringWriter messages = new StringWriter();
       JavaCompiler.CompilationTask task;
       try {
-        task = javac.getTask(messages, output, null, javacOptions(command), null, source);
+        List<String> options = javacOptions(command);
+        Optional<List<JavaFileObject>> edited =
+            command.preprocessor().sources(file, root, classPath, options);
+        task =
+            javac.getTask(
+                messages, output, null, options, null, edited.isPresent() ? edited.get() : source);
       } catch (IllegalArgumentException e) {
         throw new LaunchException("cannot compile " + file + ": " + e.getMessage(), e);
       }

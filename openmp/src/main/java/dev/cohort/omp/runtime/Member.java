@@ -42,6 +42,7 @@ public final class Member extends Padding {
   private final Partials partials;
   private Settings settings;
   private Shares shares;
+  private long loops;
   private long arrivals;
   private long singles;
   private long singlesBefore;
@@ -173,6 +174,7 @@ public final class Member extends Padding {
 
   /** Begins its share of a loop of so many iterations, by default in one block. */
   public Loop loop(long iterations) {
+    loops++;
     return new Loop(this, iterations);
   }
 
@@ -304,6 +306,21 @@ public final class Member extends Padding {
   /** Returns a number that is the same on a node's threads between two barriers, and then grows. */
   public long phase() {
     return regions + arrivals;
+  }
+
+  /** Returns what identifies its team. */
+  public Object team() {
+    return team;
+  }
+
+  /** Returns the number of regions that it has begun. */
+  public long regions() {
+    return regions;
+  }
+
+  /** Returns the number of shared loops and sections that it has begun. */
+  public long loops() {
+    return loops;
   }
 
   /** Ends the region with an exception, which the others would else wait for. Any thread may. */

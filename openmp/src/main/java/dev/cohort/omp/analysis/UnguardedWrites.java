@@ -1,0 +1,260 @@
+package dev.cohort.omp.analysis;
+
+import com.sun.source.tree.AssignmentTree;
+import com.sun.source.tree.BinaryTree;
+import com.sun.source.tree.BlockTree;
+import com.sun.source.tree.ExpressionStatementTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.ForLoopTree;
+import com.sun.source.tree.IfTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.SynchronizedTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
+import com.sun.source.tree.WhileLoopTree;
+import dev.cohort.omp.analysis.Use.Access;
+import dev.cohort.omp.directive.Kind;
+import dev.cohort.omp.source.Mistake;
+import dev.cohort.omp.source.Source;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.TypeKind;
+
+/**
+ * Finds the writes to shared variables that nothing guards, and names the clause that is missing.
+ */
+final class UnguardedWrites {
+  private static final Set<Kind> GUARDS =
+      Set.of(Kind.CRITICAL, Kind.ATOMIC, Kind.ORDERED, Kind.SINGLE, Kind.MASTER);
+
+  private final Source source;
+  private final Analysis analysis;
+
+  UnguardedWrites(Source source, Analysis analysis) {
+    this.source = source;
+    this.analysis = analysis;
+  }
+
+  /** Checks a region's uses of the variables that it shares. */
+  List<Mistake> in(Construct region, List<Use> shared) {
+    List<Mistake> mistakes = new ArrayList<>();
+    Set<VariableElement> reported = new HashSet<>();
+    for (Use use : region.kind().isRegion() ? shared : List.<Use>of()) {
+      if (races(use, region, shared) && reported.add(use.variable())) {
+        mistakes.add(
+            new Mistake(
+                use.position(),
+                "several threads write the shared variable %s at once: %s",
+                use.variable(),
+                cure(use, region, shared)));
+      }
+    }
+    return mistakes;
+  }
+
+  private boolean races(Use use, Construct region, List<Use> shared) {
+    VariableElement variable = use.variable();
+    // A plain assignment is meant if the user says shared, or if it is to a field, such as a flag.
+    boolean meant = isNamed(region, variable) || variable.getKind().isField();
+    if (!use.writes()
+        || use.access() == Access.STORE
+        || (meant && use.access() == Access.ASSIGN)
+        || analysis.isThreadPrivate(variable)
+        || Constructs.frameOf(source.around(use.tree())) != region.frame
+        || isUnderLock(use, region)) {
+      return false;
+    }
+    Construct around = analysis.constructAt(use.position());
+    for (; around != null && around != region; around = around.parent) {
+      if (GUARDS.contains(around.kind()) || around.kind().isRegion()) {
+        // A nested region has checked its own writes.
+        return false;
+      }
+      if (around.kind() == Kind.TASK) {
+        return !isNamed(around, variable) && !around.directive.mode("default").equals("shared");
+      }
+      if (around.kind() == Kind.SECTION) {
+        return racesWithOtherSection(variable, around, shared);
+      }
+    }
+    return true;
+  }
+
+  private static boolean isNamed(Construct construct, VariableElement variable) {
+    Binding binding = construct.bindings.get(variable);
+    return binding != null && !binding.clause.isEmpty();
+  }
+
+  private static boolean racesWithOtherSection(
+      VariableElement variable, Construct section, List<Use> shared) {
+    Construct sections = Objects.requireNonNull(section.parent);
+    // With directives of its own, a section may well hand a value to another.
+    boolean mayHandOver = !section.children.isEmpty();
+    return shared.stream()
+        .filter(use -> use.variable().equals(variable) && (use.writes() || !mayHandOver))
+        .anyMatch(use -> sections.covers(use.position()) && !section.covers(use.position()));
+  }
+
+  /** Tells whether a write follows the taking of a lock, or a test for one thread's number. */
+  private boolean isUnderLock(Use use, Construct region) {
+    for (Tree outer : source.around(use.tree())) {
+      if (source.start(outer) < region.inside()) {
+        return false;
+      }
+      boolean guards =
+          switch (outer) {
+            case SynchronizedTree _ -> true;
+            case IfTree test ->
+                locksTaken(test.getCondition()) > 0
+                    || (source.contains(test.getThenStatement(), use.position())
+                        && picksThread(test.getCondition()));
+            case BlockTree block -> locksHeld(block, use.position()) > 0;
+            default -> false;
+          };
+      if (guards) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private int locksHeld(BlockTree block, int position) {
+    int held = 0;
+    for (StatementTree statement : block.getStatements()) {
+      if (source.end(statement) <= position) {
+        held +=
+            locksTaken(statement instanceof WhileLoopTree spin ? spin.getCondition() : statement);
+      }
+    }
+    return held;
+  }
+
+  private int locksTaken(Tree tree) {
+    return source.within(tree, MethodInvocationTree.class).stream()
+        .mapToInt(call -> Calls.locksTaken(source, call))
+        .sum();
+  }
+
+  private boolean picksThread(ExpressionTree condition) {
+    if (!(Source.bare(condition) instanceof BinaryTree test)) {
+      return false;
+    }
+    return switch (test.getKind()) {
+      case CONDITIONAL_AND ->
+          picksThread(test.getLeftOperand()) || picksThread(test.getRightOperand());
+      case EQUAL_TO ->
+          isThreadNumber(test.getLeftOperand()) || isThreadNumber(test.getRightOperand());
+      default -> false;
+    };
+  }
+
+  private boolean isThreadNumber(ExpressionTree tree) {
+    VariableElement variable = source.variable(Source.bare(tree));
+    return source.all(MethodInvocationTree.class).stream()
+        .filter(call -> Calls.isThreadNumber(source, call))
+        .anyMatch(
+            call ->
+                call == Source.bare(tree)
+                    || switch (source.parent(call)) {
+                      case VariableTree declaration ->
+                          variable != null && variable.equals(source.variable(declaration));
+                      case AssignmentTree assignment ->
+                          variable != null
+                              && variable.equals(source.variable(assignment.getVariable()));
+                      default -> false;
+                    });
+  }
+
+  private String cure(Use use, Construct region, List<Use> shared) {
+    VariableElement variable = use.variable();
+    Construct target = region;
+    for (Construct around = analysis.constructAt(use.position());
+        around != null && around != region;
+        around = around.parent) {
+      if (around.kind() == Kind.TASK) {
+        return "add shared(%s) to the task if no other writes it, or use atomic"
+            .formatted(variable);
+      }
+      target = around.kind() == Kind.FOR ? around : target;
+    }
+    String where = " to the %s of line %d".formatted(target.kind(), source.line(target.start()));
+    String operator = operatorOf(use, shared);
+    if (!operator.isEmpty()) {
+      return "add reduction(%s:%s)%s, or use atomic or critical"
+          .formatted(operator, variable, where);
+    }
+    if (!analysis.variables().isReadAfter(variable, target.end) || isCounter(use)) {
+      return "add private(%s)%s, or declare it inside".formatted(variable, where);
+    }
+    return (target.kind() == Kind.PARALLEL || use.access() == Access.UPDATE
+            ? "add private(%1$s)%2$s, or use single or critical if its value is needed afterwards"
+            : "add lastprivate(%1$s)%2$s if every iteration assigns it; otherwise use critical,"
+                + " or shared(%1$s) if all write the same value")
+        .formatted(variable, where);
+  }
+
+  private boolean isCounter(Use use) {
+    Tree write = source.parent(use.tree());
+    return source.parent(write) instanceof ExpressionStatementTree statement
+        && source.parent(statement) instanceof ForLoopTree loop
+        && loop.getStatement() != statement;
+  }
+
+  /** Returns the operator of the reduction that a write looks like, or nothing. */
+  private String operatorOf(Use use, List<Use> shared) {
+    String name = use.tree().toString();
+    if (use.tree() instanceof StatementTree || isCounter(use)) {
+      return "";
+    }
+    TypeKind type = use.variable().asType().getKind();
+    Tree write = source.parent(use.tree());
+    if (!type.isPrimitive()) {
+      return "";
+    }
+    if (!(write instanceof AssignmentTree assignment)) {
+      return symbol(write.getKind());
+    }
+    ExpressionTree value = Source.bare(assignment.getExpression());
+    if (use.access() == Access.UPDATE) {
+      return value instanceof MethodInvocationTree call
+          ? call.getMethodSelect().toString().replaceFirst("^(?:.*\\b(min|max)|.*)$", "$1")
+          : symbol(value.getKind());
+    }
+    for (Tree outer : source.around(use.tree())) {
+      if (outer instanceof IfTree test
+          && Source.bare(test.getCondition()) instanceof BinaryTree order) {
+        String kind = order.getKind().name();
+        boolean onLeft = order.getLeftOperand().toString().equals(name);
+        if (kind.contains("THAN") && (onLeft || order.getRightOperand().toString().equals(name))) {
+          return kind.startsWith("LESS") == onLeft ? "max" : "min";
+        }
+      }
+    }
+    boolean onlyWritten =
+        shared.stream()
+            .filter(each -> each.variable().equals(use.variable()))
+            .allMatch(Use::writes);
+    return onlyWritten && value.getKind() == Tree.Kind.BOOLEAN_LITERAL
+        ? (value.toString().equals("true") ? "||" : "&&")
+        : "";
+  }
+
+  private static String symbol(Tree.Kind kind) {
+    return switch (kind) {
+      case PLUS, PLUS_ASSIGNMENT, MINUS, MINUS_ASSIGNMENT -> "+";
+      case POSTFIX_INCREMENT, PREFIX_INCREMENT, POSTFIX_DECREMENT, PREFIX_DECREMENT -> "+";
+      case MULTIPLY, MULTIPLY_ASSIGNMENT -> "*";
+      case AND, AND_ASSIGNMENT -> "&";
+      case OR, OR_ASSIGNMENT -> "|";
+      case XOR, XOR_ASSIGNMENT -> "^";
+      case CONDITIONAL_AND -> "&&";
+      case CONDITIONAL_OR -> "||";
+      default -> "";
+    };
+  }
+}

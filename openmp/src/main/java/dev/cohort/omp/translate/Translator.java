@@ -1,0 +1,178 @@
+package dev.cohort.omp.translate;
+
+import dev.cohort.omp.analysis.Analysis;
+import dev.cohort.omp.directive.Comments;
+import dev.cohort.omp.directive.Directive;
+import dev.cohort.omp.emit.Emitter;
+import dev.cohort.omp.emit.ThreadPrivates;
+import dev.cohort.omp.source.Compilation;
+import dev.cohort.omp.source.Mistake;
+import dev.cohort.omp.source.Source;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.lang.model.element.VariableElement;
+import javax.tools.Diagnostic;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Translates Java with directives into Java that calls the runtime, line for line.
+ *
+ * @param classPath what the sources need to compile
+ * @param sourcePath the folders in which to look for further sources that they use
+ * @param options further options for javac
+ * @param encoding the sources' character set
+ * @param mode what the result is for
+ */
+public record Translator(
+    List<Path> classPath,
+    List<Path> sourcePath,
+    List<String> options,
+    Charset encoding,
+    Mode mode) {
+  /** What a translation is for. */
+  public enum Mode {
+    /** For a compiler that follows at once, and finds any errors in clauses' expressions. */
+    RUN,
+    /** The same, with probes that find races. */
+    CHECK_RACES,
+    /** For reading. The result is known to compile. */
+    READ,
+    /** For a build, in which an annotation processor may yet supply what the sources lack. */
+    BUILD
+  }
+
+  /** Returns the text of each file, and of those that it brought in from the source path. */
+  public Map<Path, String> translate(List<Path> files) throws TranslationException, IOException {
+    JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
+    if (javac == null) {
+      throw new TranslationException("this Java has no compiler");
+    }
+    try (StandardJavaFileManager manager = javac.getStandardFileManager(null, null, encoding)) {
+      manager.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
+      manager.setLocationFromPaths(StandardLocation.SOURCE_PATH, sourcePath);
+      JavaFileManager plain = withoutModule(manager);
+      Compilation original =
+          Compilation.of(javac, plain, options, manager.getJavaFileObjectsFromPaths(files));
+      requireNoErrors(original);
+      Map<Path, String> texts = edit(original.sources());
+      if (mode == Mode.READ) {
+        requireNoErrors(Compilation.of(javac, plain, options, asSources(texts)));
+      }
+      return texts;
+    }
+  }
+
+  /** Returns translated texts as sources for the compiler, under their originals' names. */
+  public static List<JavaFileObject> asSources(Map<Path, String> texts) {
+    return texts.entrySet().stream().map(each -> asSource(each.getKey(), each.getValue())).toList();
+  }
+
+  private static JavaFileObject asSource(Path file, String text) {
+    return new SimpleJavaFileObject(file.toUri(), JavaFileObject.Kind.SOURCE) {
+      @Override
+      public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+        return text;
+      }
+
+      @Override
+      public String getName() {
+        return file.toString();
+      }
+    };
+  }
+
+  private Map<Path, String> edit(List<Source> sources) throws TranslationException {
+    List<String> errors = new ArrayList<>();
+    Map<Source, List<Directive>> directives = new HashMap<>();
+    Set<VariableElement> threadPrivate = new HashSet<>();
+    for (Source source : sources) {
+      try {
+        List<Directive> found = Comments.directivesIn(source.text());
+        threadPrivate.addAll(ThreadPrivates.declaredIn(source, found));
+        directives.put(source, found);
+      } catch (Mistake mistake) {
+        errors.add(source.describe(mistake));
+      }
+    }
+    Map<Path, String> texts = new LinkedHashMap<>();
+    boolean probes = mode == Mode.CHECK_RACES;
+    for (Source source : sources) {
+      List<Directive> found = directives.get(source);
+      if (found != null && (probes || !found.isEmpty() || !threadPrivate.isEmpty())) {
+        edit(source, found, threadPrivate).stream()
+            .sorted(Comparator.comparingInt(Mistake::position))
+            .forEach(mistake -> errors.add(source.describe(mistake)));
+      }
+      texts.put(source.path(), source.edits().isEmpty() ? source.text() : source.edited());
+    }
+    requireNone(errors);
+    return texts;
+  }
+
+  private List<Mistake> edit(
+      Source source, List<Directive> directives, Set<VariableElement> threadPrivate) {
+    try {
+      Analysis analysis = new Analysis(source, directives, threadPrivate);
+      if (analysis.mistakes().isEmpty()) {
+        Emitter.edit(source, analysis, threadPrivate, mode == Mode.CHECK_RACES);
+      }
+      return analysis.mistakes();
+    } catch (Mistake mistake) {
+      return List.of(mistake);
+    }
+  }
+
+  private void requireNoErrors(Compilation compilation) throws TranslationException {
+    List<String> errors = new ArrayList<>();
+    for (Diagnostic<? extends JavaFileObject> error : compilation.errors()) {
+      if (mode != Mode.BUILD || !isMissingName(error)) {
+        errors.add(error.toString());
+      }
+    }
+    requireNone(errors);
+  }
+
+  private static boolean isMissingName(Diagnostic<?> error) {
+    return String.valueOf(error.getCode())
+        .matches(
+            "compiler\\.err\\.(cant\\.resolve.*|doesnt\\.exist|import\\.static\\.not\\.found)");
+  }
+
+  private static void requireNone(List<String> errors) throws TranslationException {
+    if (!errors.isEmpty()) {
+      throw new TranslationException(String.join(System.lineSeparator(), errors));
+    }
+  }
+
+  /** Hides a module declaration on the source path, since all else is on the class path. */
+  private static JavaFileManager withoutModule(JavaFileManager files) {
+    return new ForwardingJavaFileManager<>(files) {
+      @Override
+      public @Nullable JavaFileObject getJavaFileForInput(
+          Location location, String className, JavaFileObject.Kind kind) throws IOException {
+        return className.equals("module-info")
+                && (location == StandardLocation.SOURCE_PATH
+                    || location == StandardLocation.CLASS_OUTPUT)
+            ? null
+            : super.getJavaFileForInput(location, className, kind);
+      }
+    };
+  }
+}

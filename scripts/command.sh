@@ -2,28 +2,31 @@
 # Starts the cohort command, in a checkout or a release: on the JDK in $jdk, from the jars in $lib,
 # and with the ahead-of-time caches that it has made in $caches.
 
-# Records small jobs in ahead-of-time caches, one for the launcher and one for the ranks. If that
-# fails, they only start slower. The ranks' cache has no profiles, which would not be the user's.
+# Records small jobs in ahead-of-time caches. If that fails, they only start slower. The ranks'
+# cache has no profiles, which would not be the user's. A JVM loads all of its cache at once, so
+# the launcher has a plain one, without picocli and the compiler, beside its full one.
 make_caches() {
   rm -f "$caches"/*.aot
   mkdir -p "$caches/next"
-  record rank -Xshare:auto run -n 1 -cp '' "-XX:AOTCacheOutput=$caches/next/rank.aot" \
-    -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining dev.cohort.launcher.program.RankCache
-  record launcher "-XX:AOTCacheOutput=$caches/next/launcher.aot" \
-    run -n 2 "$root/scripts/Rehearsal.java"
+  rehearsal=dev.cohort.launcher.program.RankCache
+  record rank plain -Xshare:auto run -n 1 -cp '' "-XX:AOTCacheOutput=$caches/next/rank.aot" \
+    -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining "$rehearsal"
+  record plain plain "-XX:AOTCacheOutput=$caches/next/plain.aot" run -n 2 -cp '' "$rehearsal"
+  record full full "-XX:AOTCacheOutput=$caches/next/full.aot" \
+    run --ranks 2 "$root/scripts/Rehearsal.java"
 }
 
-# record NAME CACHE_OPTION ARGUMENT...
+# record NAME plain|full CACHE_OPTION ARGUMENT...
 record() {
   cache_file=$caches/next/$1.aot
   shift
   { (exec_command "$@") && mv "$cache_file" "$caches"; } </dev/null || :
 }
 
-# exec_command CACHE_OPTION ARGUMENT...
+# exec_command plain|full CACHE_OPTION ARGUMENT...
 exec_command() {
-  cache=$1
-  shift
+  extent=$1 cache=$2
+  shift 2
   # A JVM refuses to start with two collectors.
   case "${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}" in
     *-XX:+Use*GC*) collector= ;;
@@ -32,12 +35,20 @@ exec_command() {
   # Java cannot tell this itself. It is for the progress line.
   if [ -t 2 ]; then terminal=true; else terminal=false; fi
   # Picocli's class files are too old for the cache. On the boot path they skip verification.
-  for picocli in "$lib"/picocli-*.jar; do :; done
+  picocli=
+  [ "$extent" = plain ] || for picocli in "$lib"/picocli-*.jar; do :; done
   exec "$jdk/bin/java" "$cache" -Xlog:disable -XX:TieredStopAtLevel=1 ${collector:+"$collector"} \
-    "-Xbootclasspath/a:$picocli" -cp "$lib/*" "-Dcohort.rank.cache=$caches/rank.aot" \
+    -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 \
+    ${picocli:+"-Xbootclasspath/a:$picocli"} -cp "$lib/*" "-Dcohort.rank.cache=$caches/rank.aot" \
     "-Dcohort.terminal=$terminal" dev.cohort.cli.Cohort "$@"
 }
 
+# Either cache serves any command, so a wrong guess costs only time.
 start_command() {
-  exec_command "-XX:AOTCache=$caches/launcher.aot" "$@"
+  case "$* " in
+    *'.java '* | *' --'*) extent=full ;;
+    'run '*) extent=plain ;;
+    *) extent=full ;;
+  esac
+  exec_command "$extent" "-XX:AOTCache=$caches/$extent.aot" "$@"
 }

@@ -1,6 +1,8 @@
 package dev.cohort.cli;
 
+import dev.cohort.launcher.JobRequest;
 import dev.cohort.launcher.LaunchException;
+import dev.cohort.launcher.Launcher;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -27,7 +29,11 @@ public final class Cohort {
   private Cohort() {}
 
   /** Runs a subcommand, and exits with its status. */
-  public static void main(String[] arguments) {
+  public static void main(String[] arguments) throws InterruptedException {
+    JobRequest plain = PlainRun.request(List.of(arguments));
+    if (plain != null) {
+      System.exit(Launcher.runInForeground(plain));
+    }
     ForeignCommand foreign = arguments.length == 0 ? null : ForeignCommand.named(arguments[0]);
     System.exit(
         foreign == null

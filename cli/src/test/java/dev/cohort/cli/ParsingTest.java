@@ -40,6 +40,34 @@ class ParsingTest {
     return cohort.getSubcommands().get("run").<RunCommand>getCommand().request();
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "-n 2 Main",
+        "-np 3 -cp a:b -Dx=y -Xmx1g -ea Main -n 4 --help",
+        "-n 1 -n 5 --class-path a -classpath b app.jar",
+        "--api mpj -n 2 Old.java x"
+      })
+  void plainRunsMeanTheSameWithoutPicocli(String line) {
+    assertThat(PlainRun.request(List.of(("run " + line).split(" ", -1)))).isEqualTo(request(line));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "bench -n 2 run",
+        "run Main",
+        "run -n 2",
+        "run -n 0 Main",
+        "run -n 2 -cp -ea Main",
+        "run -n 2 --api other Main",
+        "run -n 2 --tag-output Main",
+        "run -n 1 One : -n 1 Two"
+      })
+  void allElseIsLeftToPicocli(String line) {
+    assertThat(PlainRun.request(List.of(line.split(" ", -1)))).isNull();
+  }
+
   @Test
   void laterProgramsInheritWhatTheyDoNotSay() {
     JobRequest request =

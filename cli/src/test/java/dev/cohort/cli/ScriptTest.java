@@ -88,7 +88,7 @@ class ScriptTest extends CommandFixture {
         """);
     assertThat(shell("sh try.sh").quietLines())
         .containsExactly(
-            "世 é 界 3", "世 é 界 3", "ü 界 1", "cohort: building", "launcher.aot rank.aot");
+            "世 é 界 3", "世 é 界 3", "ü 界 1", "cohort: building", "full.aot plain.aot rank.aot");
   }
 
   /** Its java prints its last argument. */

@@ -1,5 +1,6 @@
 package dev.cohort.launcher;
 
+import dev.cohort.launcher.host.HostJob;
 import dev.cohort.launcher.job.Job;
 import dev.cohort.launcher.program.Executable;
 import dev.cohort.launcher.program.Resources;
@@ -53,6 +54,7 @@ public final class Launcher {
   /** The same, but rank 0's standard input may be an empty one. */
   public static int runInForeground(JobRequest request, boolean sharesInput)
       throws InterruptedException {
+    HostJob.prepare();
     try {
       Streams own = Streams.standard();
       Outcome outcome = run(request, new Streams(sharesInput, own.out(), own.err()));

@@ -69,6 +69,11 @@ public final class HostJob implements Site, Runnable {
     this.relayedInput = relayedInput;
   }
 
+  /** Begins, on a spare processor, the slowest part of a process's first job. */
+  public static void prepare() {
+    Thread.ofPlatform().daemon().name("cohort-prepare").start(PmiServer::prepare);
+  }
+
   /** Returns how many cores a job may use on this host. */
   public static int countCores() {
     return topologyOf(inheritedProcessors()).cores(Resources.available().processors());

@@ -55,6 +55,15 @@ final class PmiServer implements Closeable {
     Thread.ofPlatform().daemon().name("cohort-pmi").start(this::accept);
   }
 
+  /** A JVM's first Unix socket takes 20 ms, since it sets up the security providers. */
+  static void prepare() {
+    try {
+      ServerSocketChannel.open(StandardProtocolFamily.UNIX).close();
+    } catch (IOException ignored) {
+      // The real one will say why.
+    }
+  }
+
   /** Returns what opens when a rank's JVM is up, and has greeted the launcher. */
   CountDownLatch greeting(int rank) {
     return greetings.computeIfAbsent(rank, _ -> new CountDownLatch(1));

@@ -32,7 +32,12 @@ final class RankCache {
     }
     // The property serves the jobs that the ranks spawn.
     return List.of(
-        "-XX:AOTCache=" + cache, "-Xlog:aot*=off,cds*=off", "-D" + PROPERTY + "=" + cache);
+        "-XX:AOTCache=" + cache,
+        "-Xlog:aot*=off,cds*=off",
+        // Relocating the cache would give each rank its own copy of every page.
+        "-XX:+UnlockDiagnosticVMOptions",
+        "-XX:ArchiveRelocationMode=0",
+        "-D" + PROPERTY + "=" + cache);
   }
 
   /** Does what most programs do, as a process and then on threads, which gives it a peer. */

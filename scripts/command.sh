@@ -34,12 +34,16 @@ exec_command() {
   esac
   # Java cannot tell this itself. It is for the progress line.
   if [ -t 2 ]; then terminal=true; else terminal=false; fi
-  # Picocli's class files are too old for the cache. On the boot path they skip verification.
-  picocli=
-  [ "$extent" = plain ] || for picocli in "$lib"/picocli-*.jar; do :; done
+  if [ "$extent" = plain ]; then
+    # Little of a launch runs long enough to repay the JIT.
+    tuning=-XX:CompileThresholdScaling=20
+  else
+    # Picocli's class files are too old for the cache. On the boot path they skip verification.
+    for picocli in "$lib"/picocli-*.jar; do tuning=-Xbootclasspath/a:$picocli; done
+  fi
   exec "$jdk/bin/java" "$cache" -Xlog:disable -XX:TieredStopAtLevel=1 ${collector:+"$collector"} \
     -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 \
-    ${picocli:+"-Xbootclasspath/a:$picocli"} -cp "$lib/*" "-Dcohort.rank.cache=$caches/rank.aot" \
+    "$tuning" -cp "$lib/*" "-Dcohort.rank.cache=$caches/rank.aot" \
     "-Dcohort.terminal=$terminal" dev.cohort.cli.Cohort "$@"
 }
 

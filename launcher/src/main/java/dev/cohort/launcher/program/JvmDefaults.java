@@ -55,6 +55,8 @@ final class JvmDefaults {
       options.add("-XX:ArchiveRelocationMode=0");
     } else if (hasHugePagesOnRequest() && !chosen.contains("-XX:-UseTransparentHugePages")) {
       options.add("-XX:+UseTransparentHugePages");
+      // A thread's first allocation buffer would take a huge page. Collections adapt its size.
+      options.add("-XX:TLABSize=64k");
     }
     // Ranks write to pipes, but their text is bound for wherever the launcher's goes.
     options.add("-Dstdout.encoding=" + System.getProperty("stdout.encoding"));

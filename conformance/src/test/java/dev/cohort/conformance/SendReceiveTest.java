@@ -213,6 +213,32 @@ class SendReceiveTest {
     }
   }
 
+  @MpiTest(ranks = {1, 3})
+  void sendReceiveShiftsAlongALineWithinOneArray(Comm world) {
+    int rank = world.rank();
+    int before = rank == 0 ? Mpi.PROC_NULL : rank - 1;
+    int after = rank == world.size() - 1 ? Mpi.PROC_NULL : rank + 1;
+    for (int step = 0; step < 200; step++) {
+      int[] row = {-1, rank, step, -1, -1};
+      Buf<int[]> all = Buf.of(row);
+      Status status = world.sendReceive(all.slice(1, 2), after, 4, all.slice(3, 2), before, 4);
+      assertThat(row).containsExactly(-1, rank, step, rank - 1, rank == 0 ? -1 : step);
+      assertThat(status.source()).isEqualTo(before);
+      assertThat(status.count()).isEqualTo(rank == 0 ? 0 : 2);
+    }
+  }
+
+  @MpiTest(ranks = 1)
+  void aRefusedSendReceiveSendsNothing(Comm world) {
+    Buf<int[]> all = Buf.of(new int[4]);
+    Buf<int[]> head = all.slice(0, 2);
+    world.sendReceive(head, 0, 0, all.slice(2, 2), 0, 0);
+    assertRefused(ErrorClass.BUFFER, () -> world.sendReceive(head, 0, 0, all.slice(1, 2), 0, 0));
+    assertRefused(ErrorClass.RANK, () -> world.sendReceive(head, 0, 0, all.slice(2, 2), 1, 0));
+    assertRefused(ErrorClass.TAG, () -> world.sendReceive(head, 0, 0, all.slice(2, 2), 0, -7));
+    assertThat(world.tryProbe(0, 0)).isEmpty();
+  }
+
   @MpiTest(ranks = {1, 2})
   void persistentRequestsSendWhatTheBufferHoldsAtEachStart(Comm world) {
     for (int count : new int[] {1, LONG}) {

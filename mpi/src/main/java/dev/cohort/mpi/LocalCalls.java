@@ -1,6 +1,7 @@
 package dev.cohort.mpi;
 
 import dev.cohort.mpi.data.External32;
+import dev.cohort.mpi.data.Overlap;
 import dev.cohort.mpi.data.Reducer;
 import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.data.TypeMap;
@@ -42,7 +43,7 @@ final class LocalCalls {
 
   private static void run(
       String call, Buf<?> from, Buf<?> to, boolean readsTarget, BiConsumer<Span, Span> work) {
-    if (Span.overlap(
+    if (Overlap.ofBuffers(
         from.base, from.offset, from.count, from.type, to.base, to.offset, to.count, to.type)) {
       throw DataChecks.failure(ErrorClass.BUFFER, call, "the two buffers overlap");
     }

@@ -1,5 +1,7 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.data.Overlap;
+import dev.cohort.mpi.data.PlainArrays;
 import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.data.Storage;
 import dev.cohort.mpi.data.TypeMap;
@@ -55,7 +57,7 @@ final class Operand {
   void requireApartFrom(Operand other) {
     if (base != null
         && other.base != null
-        && Span.overlap(
+        && Overlap.ofBuffers(
             base, offset, count, type, other.base, other.offset, other.count, other.type)) {
       throw new MpiException(
           ErrorClass.BUFFER,
@@ -86,7 +88,7 @@ final class Operand {
   }
 
   private boolean isArrayOrAbsent() {
-    return base == null || Span.isPrimitiveArray(base);
+    return base == null || PlainArrays.isPrimitiveArray(base);
   }
 
   /** Leaves a plain array to the span alone. */

@@ -2,7 +2,7 @@ package dev.cohort.mpi;
 
 import static java.lang.invoke.MethodType.methodType;
 
-import dev.cohort.mpi.data.Span;
+import dev.cohort.mpi.data.PlainArrays;
 import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.engine.Context;
 import dev.cohort.mpi.engine.Envelope;
@@ -81,6 +81,17 @@ final class Shortcut {
     }
   }
 
+  /**
+   * Tells whether the receive of an exchange is sure to be valid, so that its send may go first.
+   */
+  boolean maySendAhead(Buf<?> send, Buf<?> receive, int source, int tag) {
+    return suits(receive.base, receive.type, source == Mpi.PROC_NULL ? 0 : source, tag)
+        && (send.base != receive.base
+            || send.offset + send.count * send.type.size() <= receive.offset
+            || receive.offset + receive.count * receive.type.size() <= send.offset)
+        && suits(send.base, send.type, 0, 0);
+  }
+
   /** Starts a receive, or returns null if it declines. */
   @Nullable Request post(Object base, long offset, long count, TypeMap type, int rank, int tag) {
     try {
@@ -95,7 +106,7 @@ final class Shortcut {
         && rank < partners
         && tag >= 0
         && owner.interception == null
-        && Span.isPlainArray(base, type);
+        && PlainArrays.isPlainArray(base, type);
   }
 
   private static long pair(int high, int low) {

@@ -1,8 +1,8 @@
 package dev.cohort.mpi;
 
 import dev.cohort.mpi.data.Accumulator;
+import dev.cohort.mpi.data.PlainArrays;
 import dev.cohort.mpi.data.Reducer;
-import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.window.Epochs;
 import dev.cohort.mpi.window.PlainAccess;
@@ -37,18 +37,20 @@ final class WindowShortcut {
       int rank,
       long displacement) {
     long bytes = count * type.size();
-    long at = Span.isPlainArray(base, type) ? locate(rank, displacement, bytes, type) : DECLINED;
+    long at =
+        PlainArrays.isPlainArray(base, type) ? locate(rank, displacement, bytes, type) : DECLINED;
     if (at == DECLINED) {
       return false;
     }
-    Span.moveArray(base, offset, bytes, begin(rank).memory, at, puts);
+    PlainArrays.moveArray(base, offset, bytes, begin(rank).memory, at, puts);
     return true;
   }
 
   boolean accumulate(
       Op<?> op, Object base, long offset, long count, TypeMap type, int rank, long displacement) {
     long bytes = count * type.size();
-    long at = Span.isPlainArray(base, type) ? locate(rank, displacement, bytes, type) : DECLINED;
+    long at =
+        PlainArrays.isPlainArray(base, type) ? locate(rank, displacement, bytes, type) : DECLINED;
     Reducer reducer = at == DECLINED ? null : op.plainReducer(type);
     if (reducer == null || !Accumulator.suits(reducer, at)) {
       return false;

@@ -2,6 +2,7 @@ package dev.cohort.mpi;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cohort.mpi.data.Overlap;
 import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.os.AddressSpace;
 import java.lang.foreign.MemorySegment;
@@ -35,7 +36,7 @@ final class Spans {
   }
 
   static boolean overlap(Buf<?> a, Buf<?> b) {
-    return Span.overlap(a.base, a.offset, a.count, a.type, b.base, b.offset, b.count, b.type);
+    return Overlap.ofBuffers(a.base, a.offset, a.count, a.type, b.base, b.offset, b.count, b.type);
   }
 
   /** Sets {@code inOut} to {@code in op inOut}. */

@@ -1,6 +1,6 @@
 package dev.cohort.mpi.collective;
 
-import dev.cohort.mpi.data.Span;
+import dev.cohort.mpi.data.PlainArrays;
 import dev.cohort.mpi.engine.Express;
 import dev.cohort.mpi.plan.Slot;
 import java.util.Objects;
@@ -84,9 +84,9 @@ public final class Sprint {
         word = combine(script, step, word, right);
       }
       if (step.into == Slot.SCRATCH) {
-        Span.setWord(scratch, step.intoAt, bytes, word);
+        PlainArrays.setWord(scratch, step.intoAt, bytes, word);
       } else {
-        Span.setWord(Objects.requireNonNull(result), resultAt + step.intoAt, bytes, word);
+        PlainArrays.setWord(Objects.requireNonNull(result), resultAt + step.intoAt, bytes, word);
       }
     }
     return 0;
@@ -102,7 +102,7 @@ public final class Sprint {
       long resultAt) {
     Object array = slot == Slot.SEND ? input : slot == Slot.RECEIVE ? result : scratch;
     long start = slot == Slot.SEND ? inputAt : slot == Slot.RECEIVE ? resultAt : 0;
-    return Span.wordOf(Objects.requireNonNull(array), start + at, bytes);
+    return PlainArrays.wordOf(Objects.requireNonNull(array), start + at, bytes);
   }
 
   private static long combine(Script script, Instruction step, long mine, long theirs) {

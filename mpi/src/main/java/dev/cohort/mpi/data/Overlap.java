@@ -6,7 +6,7 @@ import dev.cohort.mpi.data.Layout.Sequence;
 import org.jspecify.annotations.Nullable;
 
 /** Decides exactly, and without allocating, whether two layouts share a byte. */
-final class Overlap {
+public final class Overlap {
   /** A number of steps that a search may take. */
   static final class Budget {
     private long left;
@@ -26,6 +26,35 @@ final class Overlap {
   }
 
   private Overlap() {}
+
+  /** Returns whether two buffers share a byte. */
+  public static boolean ofBuffers(
+      Object base,
+      long offset,
+      long count,
+      TypeMap type,
+      Object base2,
+      long offset2,
+      long count2,
+      TypeMap type2) {
+    if (base != base2) {
+      if (base.getClass().isArray() && base2.getClass().isArray()) return false;
+      if (!Storage.shareMemory(base, base2)) return false;
+      offset += Storage.address(base);
+      offset2 += Storage.address(base2);
+    }
+    return count * type.size() > 0
+        && count2 * type2.size() > 0
+        && test(
+            type.layout,
+            offset,
+            count,
+            type.extent(),
+            type2.layout,
+            offset2,
+            count2,
+            type2.extent());
+  }
 
   /** Each side is a layout, its origin, and the number and spacing of its copies. */
   static boolean test(

@@ -6,9 +6,7 @@ import dev.cohort.mpi.os.AddressSpace;
 import dev.cohort.mpi.os.Os;
 import dev.cohort.mpi.os.RawSocket;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.lang.ref.WeakReference;
-import java.nio.ByteOrder;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 public final class Span {
   /** The most private memory that a closed span holds on to. It leaves more to the collector. */
   private static final long KEPT_BYTES = 64 << 10;
-
-  private static final ValueLayout.OfLong WORD =
-      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
   /** A primitive array or a segment; null while closed. */
   private @Nullable Object storage;
@@ -149,47 +144,6 @@ public final class Span {
     block = found;
   }
 
-  /** Returns whether a buffer is consecutive elements of a primitive array, from its offset on. */
-  public static boolean isPlainArray(Object base, TypeMap type) {
-    return type.isPlain() && isPrimitiveArray(base);
-  }
-
-  /** Returns whether a base is a primitive array. */
-  public static boolean isPrimitiveArray(Object base) {
-    return Primitive.ofArray(base) != null;
-  }
-
-  /** Copies bytes of a primitive array to a segment if {@code packing}, and otherwise back. */
-  public static void moveArray(
-      Object array, long offset, long bytes, MemorySegment segment, long at, boolean packing) {
-    // A word is moved here, where the JIT sees only the caller's kind of segment.
-    if (bytes != Long.BYTES) Memory.move(array, offset, bytes, segment, at, packing);
-    else if (packing) segment.set(WORD, at, wordOf(array, offset, Long.BYTES));
-    else setWord(array, offset, Long.BYTES, segment.get(WORD, at));
-  }
-
-  /** Returns up to 8 bytes of a segment as the low bytes of a word. */
-  public static long wordOf(MemorySegment segment, long at, int bytes) {
-    return bytes == Long.BYTES ? segment.get(WORD, at) : wordOf((Object) segment, at, bytes);
-  }
-
-  /** Returns up to 8 bytes of a primitive array as the low bytes of a word. */
-  public static long wordOf(Object array, long offset, int bytes) {
-    if (bytes == Long.BYTES && (offset & 7) == 0 && array instanceof double[] doubles) {
-      return Double.doubleToRawLongBits(doubles[(int) (offset >> 3)]);
-    }
-    return bytes == 0 ? 0 : Memory.read(array, offset, bytes);
-  }
-
-  /** The reverse of {@link #wordOf(Object, long, int)}. */
-  public static void setWord(Object array, long offset, int bytes, long word) {
-    if (bytes == Long.BYTES && (offset & 7) == 0 && array instanceof double[] doubles) {
-      doubles[(int) (offset >> 3)] = Double.longBitsToDouble(word);
-    } else if (bytes > 0) {
-      Memory.write(array, offset, bytes, word);
-    }
-  }
-
   /** Views bytes of a primitive array, or of a segment that any thread can use. */
   public void wrap(Object storage, long at, long bytes) {
     setType(TypeMap.BYTE);
@@ -309,7 +263,7 @@ public final class Span {
     // The JDK wraps no boolean[] in a segment.
     return flat
         && (storage instanceof MemorySegment
-            || (isPrimitiveArray(storage()) && !(storage instanceof boolean[])));
+            || (PlainArrays.isPrimitiveArray(storage()) && !(storage instanceof boolean[])));
   }
 
   /** Sends what fits of a packed range, if this {@link #suitsSocket}. */
@@ -412,35 +366,6 @@ public final class Span {
         to.unpack(toPosition + done, piece, transit, 0);
       }
     }
-  }
-
-  /** Returns whether two buffers share a byte. */
-  public static boolean overlap(
-      Object base,
-      long offset,
-      long count,
-      TypeMap type,
-      Object base2,
-      long offset2,
-      long count2,
-      TypeMap type2) {
-    if (base != base2) {
-      if (base.getClass().isArray() && base2.getClass().isArray()) return false;
-      if (!Storage.shareMemory(base, base2)) return false;
-      offset += Storage.address(base);
-      offset2 += Storage.address(base2);
-    }
-    return count * type.size() > 0
-        && count2 * type2.size() > 0
-        && Overlap.test(
-            type.layout,
-            offset,
-            count,
-            type.extent(),
-            type2.layout,
-            offset2,
-            count2,
-            type2.extent());
   }
 
   /**

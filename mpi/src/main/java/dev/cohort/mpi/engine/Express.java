@@ -1,5 +1,6 @@
 package dev.cohort.mpi.engine;
 
+import dev.cohort.mpi.data.PlainArrays;
 import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.transport.Source;
 import java.util.Objects;
@@ -51,7 +52,12 @@ public final class Express {
     try {
       if (bytes <= Long.BYTES
           && sendWordLocked(
-              peer, envelope, signature, Span.wordOf(from, offset, bytes), bytes, !blocking)) {
+              peer,
+              envelope,
+              signature,
+              PlainArrays.wordOf(from, offset, bytes),
+              bytes,
+              !blocking)) {
         return true;
       }
       return sendArray(peer, envelope, signature, from, offset, bytes, blocking);
@@ -86,7 +92,7 @@ public final class Express {
         if (bytes >= 0 && bytes <= room) {
           Inbox inbox = engine.peer(peer).inbox;
           Source source = Objects.requireNonNull(inbox.source);
-          Span.moveArray(into, offset, bytes, source.segment(), source.payload(), false);
+          PlainArrays.moveArray(into, offset, bytes, source.segment(), source.payload(), false);
           inbox.skip(source, bytes);
           return bytes;
         }
@@ -210,7 +216,7 @@ public final class Express {
   public long takeWordLocked(int peer, int bytes) {
     Inbox inbox = engine.peer(peer).inbox;
     Source source = Objects.requireNonNull(inbox.source);
-    long word = Span.wordOf(source.segment(), source.payload(), bytes);
+    long word = PlainArrays.wordOf(source.segment(), source.payload(), bytes);
     inbox.skip(source, bytes);
     return word;
   }

@@ -21,6 +21,7 @@
     <module>mpi</module>
     <module>bench</module>
     <module>launcher</module>
+    <module>contractor</module>
     <module>junit</module>
     <module>openmp</module>
     <module>compat/common</module>

@@ -1,0 +1,214 @@
+package dev.cohort.contractor.executive;
+
+import dev.cohort.contractor.ContractorException;
+import dev.cohort.contractor.Event;
+import dev.cohort.contractor.Event.Kind;
+import dev.cohort.contractor.program.Header;
+import dev.cohort.contractor.program.Packer;
+import dev.cohort.contractor.program.Program;
+import dev.cohort.contractor.program.Wish;
+import dev.cohort.contractor.program.Work;
+import dev.cohort.contractor.queue.Entry;
+import dev.cohort.contractor.queue.Needs;
+import dev.cohort.contractor.queue.Node;
+import dev.cohort.contractor.queue.Order;
+import dev.cohort.contractor.queue.Peer;
+import dev.cohort.contractor.queue.Role;
+import dev.cohort.contractor.wire.Home;
+import dev.cohort.contractor.wire.Request;
+import dev.cohort.contractor.wire.Threads;
+import dev.cohort.launcher.JavaCommand;
+import dev.cohort.launcher.JobPart;
+import dev.cohort.launcher.program.RankCommand;
+import dev.cohort.launcher.remote.Depot;
+import dev.cohort.mpi.control.Starter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** Turns a submission into a stored job, or refuses it. */
+final class Intake {
+  private static final long HANDOVER_MILLIS = 60_000;
+  private static final Role[] FIRST_ROLES = {Role.SENDER, Role.KEEPER, Role.SLURM};
+
+  private final Hub hub;
+  private final SlurmJobs slurm;
+  private long lastPlace;
+
+  Intake(Hub hub, SlurmJobs slurm) {
+    this.hub = hub;
+    this.slurm = slurm;
+  }
+
+  void submit(Request.Submit submit) throws IOException, InterruptedException {
+    if (hub.find(submit.id(), FIRST_ROLES) == null) {
+      queue(submit);
+    }
+    hub.release();
+    // The client may switch its machine off as soon as it has the id.
+    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(HANDOVER_MILLIS);
+    while (isStillOurs(submit.id()) && deadline - System.nanoTime() > 0) {
+      CompletableFuture<Boolean> change = hub.nextChange(submit.id());
+      if (isStillOurs(submit.id())) {
+        Threads.awaitAtMost(change, HANDOVER_MILLIS);
+      }
+    }
+  }
+
+  private void queue(Request.Submit submit) throws IOException {
+    Wish wish = submit.wish();
+    Path folder = Path.of(wish.folder());
+    Header header = wish.installed() ? describe(wish) : Header.of(wish.program(), folder);
+    List<String> nodes = nodesOf(wish, header.nodes());
+    Needs needs =
+        new Needs(
+            wish.processors() > 0 ? wish.processors() : header.processors(),
+            Objects.requireNonNullElse(wish.shape(), header.shape()),
+            wish.installed() && !wish.slurm() ? wish.program() : "");
+    if (!wish.slurm()) {
+      admit(needs, nodes, wish.ssh());
+    }
+    Depot depot = hub.home.depot();
+    Work work =
+        new Work(
+            header.name(),
+            needs.installed().isEmpty()
+                ? Packer.pack(
+                    header, wish.jvmOptions(), wish.classPath(), wish.classes(), folder, depot)
+                : Program.installed(wish.jvmOptions()),
+            wish.threaded(),
+            checked(wish.arguments()),
+            travelling(submit),
+            wish.workIn().isEmpty() ? wish.folder() : wish.workIn(),
+            !wish.workIn().isEmpty(),
+            submit.input().length == 0 ? null : depot.keep(Map.of(Work.INPUT, submit.input())));
+    Map<String, String> own = new HashMap<>(submit.ownEnvironment());
+    own.keySet().removeIf(name -> Starter.tellsRank(name) || name.equals(Home.VARIABLE));
+    Order order = new Order(submit.id(), nextPlace(), needs, nodes, wish.ssh(), work);
+    if (wish.slurm()) {
+      Event submission = new Event(hub.now(), Kind.QUEUED, hub.name(), List.of(), "");
+      slurm.submit(Entry.of(order, Role.SLURM, hub.name(), submission), own);
+    } else {
+      hub.step(
+          node -> {
+            hub.store.keepEnvironment(order.id(), own);
+            node.submit(order);
+          });
+    }
+  }
+
+  /** Names that mean "here" would mean another machine once the job has travelled. */
+  private List<String> nodesOf(Wish wish, List<String> usual) {
+    List<String> names = wish.nodes().isEmpty() ? usual : wish.nodes();
+    names.forEach(hub::isHere);
+    if (names.isEmpty() && !wish.slurm()) {
+      return List.of(hub.name());
+    }
+    return names.stream()
+        .map(name -> name.matches("(?i)localhost|127\\.0\\.0\\.1|::1") ? hub.name() : name)
+        .distinct()
+        .toList();
+  }
+
+  private Header describe(Wish wish) throws IOException {
+    if (!wish.program().matches("\\w[\\w.-]*") && !Path.of(wish.program()).isAbsolute()) {
+      throw new ContractorException(
+          "'" + wish.program() + "' is neither a contractor's name nor an absolute path");
+    }
+    List<String> nodes = nodesOf(wish, List.of());
+    if (wish.slurm()
+        || (nodes.stream().anyMatch(hub::isHere) && hub.hasInstalled(wish.program()))) {
+      return Header.ofInstalled(wish.program(), hub.home);
+    }
+    return firstAnswer(
+        nodes,
+        name ->
+            hub.isHere(name)
+                ? CompletableFuture.failedFuture(Header.notInstalled(wish.program(), hub.home))
+                : hub.links.call(new Peer(name, wish.ssh()), new Request.Describe(wish.program())),
+        reasons -> String.join("; ", reasons));
+  }
+
+  /** Refuses a job unless some node is known that could hold it. */
+  private void admit(Needs needs, List<String> nodes, String ssh) {
+    String misfit = hub.ask(node -> node.misfit(needs));
+    if (misfit.isEmpty() && nodes.stream().anyMatch(hub::isHere)) {
+      return;
+    }
+    var _ =
+        firstAnswer(
+            nodes,
+            name ->
+                (hub.isHere(name)
+                        ? CompletableFuture.completedFuture(misfit)
+                        : hub.links.call(new Peer(name, ssh), new Request.Misfit(needs)))
+                    .thenApply(why -> fitting(name, why)),
+            reasons -> Node.refusal(needs, reasons));
+  }
+
+  private static String fitting(String node, String misfit) {
+    if (!misfit.isEmpty()) {
+      throw new ContractorException(node + " " + misfit);
+    }
+    return node;
+  }
+
+  /** Asks all nodes at once, and refuses the job with their reasons if all fail. */
+  private static <T> T firstAnswer(
+      List<String> nodes,
+      Function<String, CompletableFuture<T>> question,
+      Function<List<String>, String> refusal) {
+    List<CompletableFuture<T>> answers = nodes.stream().map(question).toList();
+    CompletableFuture<Optional<T>> first = new CompletableFuture<>();
+    var _ =
+        CompletableFuture.allOf(
+                answers.stream()
+                    .map(answer -> answer.thenAccept(value -> first.complete(Optional.of(value))))
+                    .toArray(CompletableFuture<?>[]::new))
+            .whenComplete((_, _) -> first.complete(Optional.empty()));
+    return first
+        .join()
+        .orElseThrow(
+            () ->
+                new ContractorException(
+                    refusal.apply(
+                        answers.stream()
+                            .map(answer -> String.valueOf(answer.exceptionNow().getMessage()))
+                            .toList())));
+  }
+
+  /** Returns the variables that follow a job to other nodes, as they do under the launcher. */
+  private static Map<String, String> travelling(Request.Submit submit) {
+    Map<String, String> variables = new HashMap<>(submit.ownEnvironment());
+    variables.keySet().retainAll(RankCommand.OPTION_VARIABLES);
+    variables.putAll(submit.wish().environment());
+    JavaCommand anything = new JavaCommand(List.of(), List.of(), "", List.of());
+    return new JobPart(1, anything, List.of(), variables, Optional.empty()).environment();
+  }
+
+  private static List<String> checked(List<String> arguments) {
+    if (arguments.stream().anyMatch(argument -> argument.contains("\0"))) {
+      throw new ContractorException("no program can take an argument with a null character");
+    }
+    return arguments;
+  }
+
+  private synchronized long nextPlace() {
+    lastPlace = Math.max(lastPlace + 1, TimeUnit.MILLISECONDS.toMicros(System.currentTimeMillis()));
+    return lastPlace;
+  }
+
+  private boolean isStillOurs(String id) {
+    Entry entry = hub.find(id, Role.SENDER);
+    return entry != null
+        && !entry.job().hasEnded()
+        && (entry.handover() == null || !entry.handover().confirmed());
+  }
+}

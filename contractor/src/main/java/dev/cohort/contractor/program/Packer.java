@@ -1,0 +1,81 @@
+package dev.cohort.contractor.program;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cohort.contractor.Contract;
+import dev.cohort.launcher.JavaCommand;
+import dev.cohort.launcher.program.Executable;
+import dev.cohort.launcher.remote.Depot;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Compiles a contractor and copies it, so that a job is what it was when it was submitted. */
+public final class Packer {
+  private Packer() {}
+
+  /**
+   * Packs a contractor into a depot.
+   *
+   * @param options JVM options, which win over the header's
+   * @param classPath entries to add to the header's
+   * @param classes class files to add, by their relative paths
+   * @param folder the folder in which its user works
+   */
+  public static Program pack(
+      Header header,
+      List<String> options,
+      List<String> classPath,
+      Map<String, byte[]> classes,
+      Path folder,
+      Depot depot)
+      throws IOException {
+    String api = JavaCommand.entryOf(Contract.class);
+    List<String> given = new ArrayList<>(classPath);
+    if (given.isEmpty() && header.classPath().isEmpty() && !header.workers().endsWith(".jar")) {
+      given.add(".");
+    }
+    given.addAll(header.classPath());
+    given.add(api);
+    List<String> allOptions =
+        Stream.concat(header.jvmOptions().stream(), options.stream()).toList();
+    Executable base =
+        new Executable(allOptions, given, Map.of(), "")
+            .withEntries(entry -> List.of(folder.resolve(entry).normalize().toString()));
+
+    Set<String> needed = new LinkedHashSet<>();
+    Set<String> entries = new LinkedHashSet<>();
+    Map<String, byte[]> compiled = new HashMap<>(classes);
+    Map<String, String> mains = new HashMap<>(Map.of("", ""));
+    for (String role : List.of(header.workers(), header.manager(), header.coordinator())) {
+      if (!mains.containsKey(role)) {
+        Executable one =
+            Executable.of(new JavaCommand(base.options(), base.classPath(), role, List.of()));
+        needed.addAll(one.options());
+        entries.addAll(one.classPath());
+        compiled.putAll(one.compiled());
+        mains.put(role, one.main());
+      }
+    }
+    // Every node has this module.
+    entries.remove(api);
+    base.options().forEach(needed::remove);
+    List<String> merged = Stream.concat(needed.stream(), base.options().stream()).toList();
+    Set<Depot.Item> items = new LinkedHashSet<>();
+    Executable kept =
+        depot.keep(new Executable(merged, List.copyOf(entries), compiled, ""), folder, items);
+    return new Program(
+        kept.options(),
+        kept.classPath(),
+        requireNonNull(mains.get(header.workers())),
+        requireNonNull(mains.get(header.manager())),
+        requireNonNull(mains.get(header.coordinator())),
+        List.copyOf(items));
+  }
+}

@@ -1,0 +1,113 @@
+package dev.cohort.contractor.executive;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cohort.contractor.Event;
+import dev.cohort.contractor.Message;
+import dev.cohort.contractor.Shape;
+import dev.cohort.contractor.program.Program;
+import dev.cohort.contractor.program.Work;
+import dev.cohort.contractor.queue.Entry;
+import dev.cohort.contractor.queue.Needs;
+import dev.cohort.contractor.queue.Order;
+import dev.cohort.contractor.queue.Role;
+import dev.cohort.contractor.wire.Codec;
+import dev.cohort.contractor.wire.Request;
+import dev.cohort.launcher.remote.Depot;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StoreTest {
+  private static final String ID = "job";
+
+  @TempDir Path folder;
+
+  @Test
+  void whatWasCommittedIsReadBackAndNothingElse() {
+    try (Database database = open()) {
+      Store store = new Store(database);
+      store.save(entry());
+      store.commit();
+      store.save(entry().toBeCancelled());
+    }
+    try (Database database = open()) {
+      assertThat(new Store(database).unfinished()).containsExactly(entry());
+    }
+  }
+
+  /** If this fails, raise the format's version, and convert the queues that users have. */
+  @Test
+  void anEntrysBytesAreThoseOfItsFormat() {
+    assertThat(Map.of(Database.FORMAT, Arrays.hashCode(Codec.encode(entry()))))
+        .isEqualTo(Map.of(1, -380556364));
+  }
+
+  @Test
+  void aNewerFormatIsRefused() {
+    try (Database database = open()) {
+      database.update("PRAGMA user_version = 99");
+      database.commit();
+    }
+    assertThatThrownBy(this::open).hasMessageContaining("has format 99");
+  }
+
+  @Test
+  void aRepeatedRequestNeitherAddsNorLosesAMessage() {
+    try (Database database = open()) {
+      PoolStore pools = new Store(database).pools();
+      for (int number : new int[] {1, 1, 2}) {
+        pools.post(post(number, new Message(("m" + number).getBytes(UTF_8), "")));
+      }
+    }
+    try (Database database = open()) {
+      PoolStore pools = new Store(database).pools();
+      assertThat(List.of(3, 3, 4))
+          .map(number -> requireNonNull(pools.post(post(number, null))).text())
+          .containsExactly("m1", "m1", "m2");
+      assertThat(pools.post(post(5, null))).isNull();
+    }
+  }
+
+  @Test
+  void aPoolIsBoundedAndGoesWithItsJob() {
+    try (Database database = open()) {
+      Store store = new Store(database);
+      Message large = new Message(new byte[Request.MOST_BYTES], "");
+      for (int number = 1; number <= 4; number++) {
+        store.pools().post(post(number, large));
+      }
+      Message small = new Message(new byte[1], "");
+      assertThatThrownBy(() -> store.pools().post(post(5, small))).hasMessageContaining("is full");
+      store.save(entry().ended(Instant.EPOCH, "a", 0, ""));
+      assertThat(store.pools().post(post(6, null))).isNull();
+    }
+  }
+
+  private Database open() {
+    return new Database(folder.resolve("a ?#%20 queue.db"));
+  }
+
+  private static Request.Post post(long number, @Nullable Message message) {
+    return new Request.Post(ID, "", "", "queue", 7, number, message, 0);
+  }
+
+  private static Entry entry() {
+    Depot.Item item = new Depot.Item("digest", 2, 3);
+    Program program = new Program(List.of("-ea"), List.of("digest"), "W", "M", "C", List.of(item));
+    Work work =
+        new Work("näme", program, true, List.of("x"), Map.of("K", "V"), "/folder", true, item);
+    Order order = new Order(ID, 5, new Needs(4, Shape.NUMA, "i"), List.of("a", "b"), "ssh", work);
+    Event event = new Event(Instant.ofEpochMilli(6), Event.Kind.QUEUED, "a", List.of(7), "detail");
+    Entry entry = Entry.of(order, Role.KEEPER, "a", event);
+    return entry.with(entry.job(), new Entry.Handover("b", "queue", 8, true));
+  }
+}

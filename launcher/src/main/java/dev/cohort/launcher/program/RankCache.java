@@ -7,6 +7,7 @@ import dev.cohort.mpi.Op;
 import dev.cohort.mpi.Request;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -19,6 +20,9 @@ final class RankCache {
   /** Other options may make a JVM reject the cache, and then it starts slower than with none. */
   private static final List<String> HARMLESS_OPTIONS =
       List.of("-D", "-ea", "-da", "-Xms", "-Xmx", "-Xmn", "-Xss");
+
+  /** Enough for the JDK to specialise the method handles on the way of a message. */
+  private static final int STEPS = 200;
 
   private RankCache() {}
 
@@ -46,13 +50,22 @@ final class RankCache {
     Mpi.run(2, RankCache::rehearse);
   }
 
-  private static void rehearse(Comm world) {
+  private static void rehearse(Comm world) throws InterruptedException {
     int next = (world.rank() + 1) % world.size();
     for (int length : new int[] {1, 100_000}) {
       Request arrival = world.async().receive(Buf.of(new double[length]), Mpi.ANY_SOURCE, 0);
       world.send(Buf.of(new double[length]), next, 0);
       arrival.await();
       world.broadcast(Buf.of(new int[length]), 0);
+    }
+    for (int step = 0; step < STEPS; step++) {
+      world.send(Buf.of(new double[1]), next, 0);
+      world.receive(Buf.of(new double[1]), next, 0);
+      world.allReduce(1.0, Op.SUM);
+    }
+    if (world.rank() == 1) {
+      // Only a rank that is no longer young links its system calls.
+      Thread.sleep(Duration.ofMillis(500));
     }
     world.barrier();
     IO.println("%d %.1f".formatted(world.allReduce(1, Op.SUM), world.reduce(1.0, Op.SUM, 0)));

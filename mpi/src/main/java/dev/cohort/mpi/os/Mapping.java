@@ -18,6 +18,11 @@ public final class Mapping implements AutoCloseable {
   private static final VarHandle INT = ValueLayout.JAVA_INT.varHandle();
   private static final byte[] ZEROS = new byte[16 * 1024];
 
+  static {
+    // The first segment on an array would otherwise void all compiled code that touches a mapping.
+    var _ = MemorySegment.ofArray(ZEROS);
+  }
+
   // Not a FileChannel, which an interrupt would close.
   private final RandomAccessFile file;
   private final Arena arena = Arena.ofShared();

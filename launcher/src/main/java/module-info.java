@@ -14,6 +14,7 @@ module dev.cohort.launcher {
   exports dev.cohort.launcher.host to
       dev.cohort.contractor;
   exports dev.cohort.launcher.program to
+      dev.cohort.cli,
       dev.cohort.contractor;
   exports dev.cohort.launcher.remote to
       dev.cohort.contractor;

@@ -18,7 +18,7 @@ public final class ClassPath {
   private ClassPath() {}
 
   /** Returns a class path with its wildcards expanded. */
-  static List<Path> expand(List<String> entries) throws IOException {
+  public static List<Path> expand(List<String> entries) throws IOException {
     List<Path> paths = new ArrayList<>();
     for (String entry : entries) {
       boolean wildcard = entry.endsWith("*");

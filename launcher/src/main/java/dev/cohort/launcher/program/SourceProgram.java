@@ -25,7 +25,7 @@ import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 
 /** Compiles a source file, and the sources beside it that it uses, as {@code java X.java} does. */
-final class SourceProgram {
+public final class SourceProgram {
   private static final String VECTOR_OPTION = "--add-modules=jdk.incubator.vector";
   private static final List<String> OPTIONS_FOR_JAVAC_TOO =
       List.of("--add-modules=", "--add-exports=", "--module-path=", "--enable-preview");
@@ -33,16 +33,11 @@ final class SourceProgram {
   private SourceProgram() {}
 
   static Executable compile(Path file, JavaCommand command) throws IOException {
-    JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
-    if (javac == null) {
-      throw new LaunchException("cannot compile " + file + ": this Java has no compiler");
-    }
+    JavaCompiler javac = compilerFor(file);
     try (StandardJavaFileManager files = javac.getStandardFileManager(null, null, UTF_8)) {
       Iterable<? extends JavaFileObject> source = files.getJavaFileObjects(file);
-      // The package says where the other sources are. Errors are left for the real compilation.
-      JavacTask parser = (JavacTask) javac.getTask(null, files, _ -> {}, null, null, source);
-      CompilationUnitTree unit = parser.parse().iterator().next();
-      String prefix = unit.getPackageName() == null ? "" : unit.getPackageName() + ".";
+      CompilationUnitTree unit = parse(javac, files, file);
+ String prefix = prefixOf(unit);
       Path root = sourceRoot(file, prefix);
       files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(root));
       List<Path> classPath =
@@ -53,7 +48,7 @@ final class SourceProgram {
       StringWriter messages = new StringWriter();
       JavaCompiler.CompilationTask task;
       try {
-        List<String> options = javacOptions(command);
+        List<String> options = javacOptions(command.options());
         Optional<List<JavaFileObject>> edited =
             command.preprocessor().sources(file, root, classPath, options);
         task =
@@ -81,6 +76,32 @@ final class SourceProgram {
           classes,
           prefix + mainClass(file, unit));
     }
+  }
+
+  /** Returns the folder in which the sources that a file uses are looked for. */
+  public static Path rootOf(Path file) throws IOException {
+    JavaCompiler javac = compilerFor(file);
+    try (StandardJavaFileManager files = javac.getStandardFileManager(null, null, UTF_8)) {
+      return sourceRoot(file, prefixOf(parse(javac, files, file)));
+    }
+  }
+
+  private static JavaCompiler compilerFor(Path file) {
+    JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
+    if (javac == null) {
+      throw new LaunchException("cannot compile " + file + ": this Java has no compiler");
+    }
+    return javac;
+  }
+
+  /** The package says where the other sources are. Errors are left for the real compilation. */
+  private static CompilationUnitTree parse(JavaCompiler javac, StandardJavaFileManager files, Path file) throws IOException {
+    JavacTask parser = (JavacTask) javac.getTask(null, files, _ -> {}, null, null, files.getJavaFileObjects(file));
+    return parser.parse().iterator().next();
+  }
+
+  private static String prefixOf(CompilationUnitTree unit) {
+    return unit.getPackageName() == null ? "" : unit.getPackageName() + ".";
   }
 
   /** Returns the top of the file's package tree, or its own folder if it lies in no such tree. */
@@ -116,10 +137,11 @@ final class SourceProgram {
         .anyMatch(member -> member instanceof MethodTree m && m.getName().contentEquals("main"));
   }
 
-  private static List<String> javacOptions(JavaCommand command) {
+  /** Returns the compiler's options for a program that has some for its JVM. */
+  public static List<String> javacOptions(List<String> jvmOptions) {
     List<String> options =
         new ArrayList<>(List.of("-g", "-proc:none", "-Xprefer:source", "-nowarn", VECTOR_OPTION));
-    for (String option : command.options()) {
+    for (String option : jvmOptions) {
       // The compiler has the default modules anyway, and refuses that name for them.
       if (OPTIONS_FOR_JAVAC_TOO.stream().anyMatch(option::startsWith)
           && !option.equals("--add-modules=ALL-DEFAULT")) {

@@ -92,7 +92,7 @@ final class Clauses {
           construct.start(), "the loop's counter %s cannot be in %s", counter, binding.clause);
     }
     binding.role = Role.COUNTER;
-    binding.last |= variables.isReadAfter(counter, construct.end);
+    binding.last |= variables.mayReadCounter(counter, construct);
     binding.used = true;
   }
 

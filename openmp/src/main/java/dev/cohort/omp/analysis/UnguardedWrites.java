@@ -1,4 +1,6 @@
 package dev.cohort.omp.analysis;
+import com.sun.source.tree.CaseTree;
+import com.sun.source.tree.CatchTree;
 
 import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BinaryTree;
@@ -59,8 +61,8 @@ final class UnguardedWrites {
 
   private boolean races(Use use, Construct region, List<Use> shared) {
     VariableElement variable = use.variable();
-    // A plain assignment is meant if the user says shared, or if it is to a field, such as a flag.
-    boolean meant = isNamed(region, variable) || variable.getKind().isField();
+    // A plain assignment may be meant: to a field such as a flag, or by a chosen iteration.
+    boolean meant = variable.getKind().isField() || (isNamed(region, variable) && isConditional(use, region));
     if (!use.writes()
         || use.access() == Access.STORE
         || (meant && use.access() == Access.ASSIGN)
@@ -83,6 +85,12 @@ final class UnguardedWrites {
       }
     }
     return true;
+  }
+
+  private boolean isConditional(Use use, Construct region) {
+    return source.around(use.tree()).stream()
+        .takeWhile(outer -> source.start(outer) >= region.inside())
+        .anyMatch(outer -> outer instanceof IfTree || outer instanceof CaseTree || outer instanceof CatchTree);
   }
 
   private static boolean isNamed(Construct construct, VariableElement variable) {
@@ -194,7 +202,7 @@ final class UnguardedWrites {
     return (target.kind() == Kind.PARALLEL || use.access() == Access.UPDATE
             ? "add private(%1$s)%2$s, or use single or critical if its value is needed afterwards"
             : "add lastprivate(%1$s)%2$s if every iteration assigns it; otherwise use critical,"
-                + " or shared(%1$s) if all write the same value")
+                + " or shared(%1$s) if a condition picks the one iteration that writes it")
         .formatted(variable, where);
   }
 
@@ -208,7 +216,13 @@ final class UnguardedWrites {
   /** Returns the operator of the reduction that a write looks like, or nothing. */
   private String operatorOf(Use use, List<Use> shared) {
     String name = use.tree().toString();
-    if (use.tree() instanceof StatementTree || isCounter(use)) {
+    for (Construct inner : analysis.constructs()) {
+      Binding byClause = inner.start() == use.position() ? inner.bindings.get(use.variable()) : null;
+      if (byClause != null) {
+        return byClause.operator;
+      }
+    }
+    if (isCounter(use)) {
       return "";
     }
     TypeKind type = use.variable().asType().getKind();

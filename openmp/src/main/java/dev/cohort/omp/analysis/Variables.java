@@ -1,4 +1,9 @@
 package dev.cohort.omp.analysis;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.ArrayType;
+import dev.cohort.omp.runtime.OmpRuntime;
+import com.sun.source.tree.ForLoopTree;
 
 import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BlockTree;
@@ -72,6 +77,15 @@ public final class Variables {
       case UnaryTree unary when unary.getKind().name().endsWith("CREMENT") -> Access.UPDATE;
       default -> Access.READ;
     };
+  }
+
+  /** Returns a variable's type as its source has it, even if it was compiled as threadprivate. */
+  public static TypeMirror typeOf(VariableElement variable) {
+    return variable.asType() instanceof DeclaredType holder
+            && holder.asElement().toString().equals(OmpRuntime.PerThread.class.getCanonicalName())
+            && holder.getTypeArguments().getFirst() instanceof ArrayType cell
+        ? cell.getComponentType()
+        : variable.asType();
   }
 
   /** Returns all uses in the code, in order. */
@@ -159,6 +173,33 @@ public final class Variables {
         .findFirst()
         .map(use -> use.access() != Access.ASSIGN)
         .orElse(false);
+  }
+
+  /** Tells whether anything may read the value that a construct's loop leaves in its counter. */
+  boolean mayReadCounter(VariableElement counter, Construct construct) {
+    return counter.getKind().isField()
+        || uses.stream()
+            .filter(use -> use.variable().equals(counter) && use.access() != Access.ASSIGN)
+            .anyMatch(use -> !isInLoopOver(use, construct));
+  }
+
+  /** Tells whether a use sees only values from a loop that starts its variable anew. */
+  private boolean isInLoopOver(Use use, Construct construct) {
+    return source.contains(construct.statement(), use.position())
+        || source.around(use.tree()).stream()
+            .anyMatch(
+                outer ->
+                    outer instanceof ForLoopTree loop
+                        && !source.contains(loop, construct.start())
+                        && loop.getInitializer().stream().anyMatch(start -> onlyAssigns(start, use.variable())));
+  }
+
+  private boolean onlyAssigns(Tree statement, VariableElement variable) {
+    return uses.stream()
+        .filter(use -> use.variable().equals(variable) && source.contains(statement, use.position()))
+        .map(Use::access)
+        .toList()
+        .equals(List.of(Access.ASSIGN));
   }
 
   private boolean hides(Element other, VariableElement field, ClassTree type) {

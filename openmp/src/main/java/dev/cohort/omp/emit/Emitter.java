@@ -1,4 +1,7 @@
 package dev.cohort.omp.emit;
+import com.sun.source.tree.BlockTree;
+import com.sun.source.tree.ThrowTree;
+import com.sun.source.tree.StatementTree;
 
 import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.CatchTree;
@@ -35,12 +38,14 @@ public final class Emitter {
   private final Source source;
   private final Analysis analysis;
   private final Names names;
+  private final boolean checkRaces;
   private final Map<Construct, Environment> environments = new HashMap<>();
 
   /** The variables that hold each construct's {@code Member}. */
   private final Map<Construct, String> members = new HashMap<>();
 
-  private Emitter(Source source, Analysis analysis) {
+  private Emitter(Source source, Analysis analysis, boolean checkRaces) {
+ this.checkRaces = checkRaces;
     this.source = source;
     this.analysis = analysis;
     names = new Names(source, analysis);
@@ -49,10 +54,10 @@ public final class Emitter {
   /** Makes a file's edits. */
   public static void edit(
       Source source, Analysis analysis, Set<VariableElement> threadPrivate, boolean checkRaces) {
-    new Emitter(source, analysis).edit(threadPrivate, checkRaces);
+    new Emitter(source, analysis, checkRaces).edit(threadPrivate);
   }
 
-  private void edit(Set<VariableElement> threadPrivate, boolean checkRaces) {
+  private void edit(Set<VariableElement> threadPrivate) {
     TaskCells cells = new TaskCells(source, analysis, names);
     for (Construct construct : analysis.constructs()) {
       if (construct.kind() == Kind.TASK) {
@@ -161,7 +166,14 @@ public final class Emitter {
     if (!environment.cleanup.isEmpty()) {
       call = call.within("try { ", "} finally { " + environment.cleanup + "} ");
     }
-    return call.within(environment.before.toString(), mayThrow(construct));
+    return call.within(environment.before.toString(), mayThrow(construct) + (alwaysThrows(construct.statement()) ? "throw new AssertionError(); " : ""));
+  }
+
+  /** A method that ends with such a region has no return statement. */
+  private static boolean alwaysThrows(StatementTree statement) {
+    return statement instanceof BlockTree block
+        ? !block.getStatements().isEmpty() && alwaysThrows(block.getStatements().getLast())
+        : statement instanceof ThrowTree;
   }
 
   private Around task(Construct construct, Environment environment) {
@@ -181,7 +193,7 @@ public final class Emitter {
   /** The code takes the place of the loops' headers, on whose lines it stays. */
   private Around loop(Construct construct, Environment environment) {
     Loops loops = new Loops(source, names, construct);
-    Around code = new Around(loops.open(member(construct)), loops.close());
+    Around code = new Around(loops.open(member(construct), inTurns()), loops.close());
     code = shared(construct, environment, code, loops.ranLast());
     source
         .edits()
@@ -204,9 +216,14 @@ public final class Emitter {
           .wrap(section.start(), section.end(), "if (%s.from() == %d) { ".formatted(loop, i), "} ");
     }
     String open =
-        "var %1$s = %2$s.sections(%3$d); while (%1$s.next()) "
-            .formatted(loop, member(construct), sections.size());
+        "var %1$s = %2$s.sections(%3$d)%4$s; while (%1$s.next()) "
+            .formatted(loop, member(construct), sections.size(), inTurns());
     return shared(construct, environment, new Around(open, " "), loop + ".ranLast()");
+  }
+
+  /** A quick thread could take all the chunks, and so hide a race. */
+  private String inTurns() {
+    return checkRaces ? ".inTurns()" : "";
   }
 
   /** Completes shared work, in a region of its own or in the current one. */
@@ -265,7 +282,10 @@ public final class Emitter {
     AtomicForm form = AtomicForm.of(source, construct);
     StringBuilder first = new StringBuilder();
     String key;
-    if (form.target() instanceof ArrayAccessTree element) {
+    if (checkRaces) {
+      // An index's probe must follow its array's.
+      key = "0";
+    } else if (form.target() instanceof ArrayAccessTree element) {
       key = source.fresh("index");
       first.append("int %s = %s; ".formatted(key, cut(element.getIndex(), key)));
     } else {

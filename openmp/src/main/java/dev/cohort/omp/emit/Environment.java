@@ -125,7 +125,7 @@ final class Environment {
                   construct.kind() == Kind.TASK
                       ? carry(binding, copyIfArray(binding, outer))
                       : copyIfArray(binding, carry(binding, outer))));
-      case COUNTER -> entry.append("%s %s; ".formatted(Code.primitive(variable), name));
+      case COUNTER -> entry.append("%s %s = %s; ".formatted(Code.primitive(variable), name, binding.isLast() ? carry(binding, outer) : "0"));
       default -> {
         if (binding.isArray()) {
           String original = carry(binding, outer);
@@ -261,7 +261,7 @@ final class Environment {
       return cast + reduction.identity(0, 0);
     }
     return switch (kind) {
-      case FLOAT, DOUBLE -> least ? "Float.NEGATIVE_INFINITY" : "Float.POSITIVE_INFINITY";
+      case FLOAT, DOUBLE -> (least ? "-" : "") + "OmpRuntime.INFINITY";
       case LONG -> (least ? Long.MIN_VALUE : Long.MAX_VALUE) + "L";
       case INT -> String.valueOf(least ? Integer.MIN_VALUE : Integer.MAX_VALUE);
       case SHORT -> String.valueOf(least ? Short.MIN_VALUE : Short.MAX_VALUE);

@@ -59,7 +59,7 @@ final class Loops {
   }
 
   /** Returns the code between the thread's variables and the user's body. */
-  String open(String member) {
+  String open(String member, String options) {
     Level inner = levels.getLast();
     String count = inner.count;
     String index = loop + ".from()";
@@ -72,7 +72,7 @@ final class Loops {
     String rows = levels.size() > 1 ? ".rows(" + inner.count + ")" : "";
     index += levels.size() > 1 ? " % " + inner.count : "";
     return "var %1$s = %2$s.loop(%3$s)%4$s%5$s; while (%1$s.next()) { %6$s%7$s"
-        .formatted(loop, member, count, rows, schedule, outer, run(inner, index));
+        .formatted(loop, member, count, rows, schedule + options, outer, run(inner, index));
   }
 
   /**
@@ -80,10 +80,12 @@ final class Loops {
    */
   String close() {
     StringBuilder code = new StringBuilder(" } } ");
+    StringBuilder reached = new StringBuilder();
     for (Level level : levels) {
       if (level.form instanceof LoopForm.Counted counted && !counted.declares()) {
-        code.append(assign(level, level.valueAt(level.count)));
+        code.append(reached).append(assign(level, level.valueAt(level.count)));
       }
+      reached.append("if (%s > 0) ".formatted(level.count));
     }
     return code.toString();
   }

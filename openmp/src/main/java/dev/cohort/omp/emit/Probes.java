@@ -1,4 +1,5 @@
 package dev.cohort.omp.emit;
+import com.sun.source.tree.VariableTree;
 
 import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.BreakTree;
@@ -40,7 +41,15 @@ final class Probes {
 
   void insert() {
     source.imports(OmpRaces.class);
-    source.all(MethodInvocationTree.class).forEach(this::call);
+    for (MethodInvocationTree call : source.all(MethodInvocationTree.class)) {
+      call.getArguments().forEach(this::passed);
+      call(call);
+    }
+    for (VariableTree variable : source.all(VariableTree.class)) {
+      if (variable.getInitializer() != null && source.isWritten(variable)) {
+        passed(variable.getInitializer());
+      }
+    }
     for (ArrayAccessTree access : source.all(ArrayAccessTree.class)) {
       boolean writes = Variables.accessOf(source, access) != Use.Access.READ;
       String site = site(access.getExpression(), writes);
@@ -126,6 +135,12 @@ final class Probes {
         pass(arguments.get(1), "offset", site);
         pass(arguments.get(2), "until", site);
       }
+    }
+  }
+
+  private void passed(ExpressionTree value) {
+    if (source.isWritten(value) && source.kindOf(value) == TypeKind.ARRAY && isShared(value, source.start(value))) {
+      pass(value, "passed", site(value, false));
     }
   }
 

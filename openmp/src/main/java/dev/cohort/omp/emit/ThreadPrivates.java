@@ -1,4 +1,5 @@
 package dev.cohort.omp.emit;
+import dev.cohort.omp.analysis.Variables;
 
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.ExpressionTree;
@@ -35,6 +36,21 @@ public final class ThreadPrivates {
     for (Directive directive : directives) {
       if (directive.kind() == Kind.THREADPRIVATE) {
         directive.names().forEach(name -> fields.add(field(source, directive, name)));
+      }
+    }
+    return fields;
+  }
+
+  /** Returns the threadprivate fields of compiled classes that a file uses. */
+  public static Set<VariableElement> compiled(Source source) {
+    Set<VariableElement> fields = new HashSet<>();
+    for (ExpressionTree tree : source.all(ExpressionTree.class)) {
+      if ((tree instanceof IdentifierTree || tree instanceof MemberSelectTree)
+          && source.element(tree) instanceof VariableElement field
+          && field.getKind().isField()
+          && Variables.typeOf(field) != field.asType()
+          && !source.text().contains("OmpRuntime")) {
+        fields.add(field);
       }
     }
     return fields;

@@ -84,7 +84,13 @@ final class Observer {
               locks,
               site);
       boolean byNumber = member == numbered && member.regions() == numberedRegion;
-      History.of(array, Array.getLength(array)).add(access, from, to, byNumber);
+      try {
+        History.of(array, Array.getLength(array)).add(access, from, to, byNumber);
+      } catch (RaceError race) {
+        // The program may catch it.
+        member.cancel(race);
+        throw race;
+      }
     }
   }
 

@@ -53,6 +53,12 @@ public final class OmpRaces {
     return array;
   }
 
+  /** Notes that an array which all threads can reach gets another name. */
+  public static <A extends @Nullable Object> A passed(A array, String site) {
+    OBSERVER.get().access(array, 0, 0, site);
+    return array;
+  }
+
   /** Begins an iteration or a section. */
   public static void begin() {
     OBSERVER.get().begin();

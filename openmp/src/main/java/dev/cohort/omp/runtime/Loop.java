@@ -49,6 +49,12 @@ public final class Loop {
     return schedule(schedule.kind());
   }
 
+  /** Deals chunks to the threads in turn, instead of on demand. */
+  public Loop inTurns() {
+    boolean onDemand = kind == Schedule.Kind.DYNAMIC || kind == Schedule.Kind.GUIDED;
+    return onDemand ? schedule(Schedule.Kind.STATIC, Math.max(1, chunk)) : this;
+  }
+
   /** Ends runs where the innermost of several collapsed loops does. */
   public Loop rows(long length) {
     row = length;

@@ -17,6 +17,8 @@ public final class OmpRuntime {
   public static final Reduction AND = Reduction.AND;
   public static final Reduction OR = Reduction.OR;
   public static final Reduction XOR = Reduction.XOR;
+  public static final float INFINITY = Float.POSITIVE_INFINITY;
+
   public static final Schedule.Kind STATIC = Schedule.Kind.STATIC;
   public static final Schedule.Kind DYNAMIC = Schedule.Kind.DYNAMIC;
   public static final Schedule.Kind GUIDED = Schedule.Kind.GUIDED;

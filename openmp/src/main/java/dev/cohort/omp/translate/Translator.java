@@ -1,4 +1,6 @@
 package dev.cohort.omp.translate;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
 
 import dev.cohort.omp.analysis.Analysis;
 import dev.cohort.omp.directive.Comments;
@@ -70,8 +72,18 @@ public record Translator(
       JavaFileManager plain = withoutModule(manager);
       Compilation original =
           Compilation.of(javac, plain, options, manager.getJavaFileObjectsFromPaths(files));
-      requireNoErrors(original);
-      Map<Path, String> texts = edit(original.sources());
+      Set<VariableElement> threadPrivate = new HashSet<>();
+      original.sources().forEach(each -> threadPrivate.addAll(ThreadPrivates.compiled(each)));
+      // The next compiler has more to go by: generated sources, or the uses of such fields mended.
+      if (original.sources().isEmpty() || (mode != Mode.BUILD && threadPrivate.isEmpty())) {
+        requireNoErrors(original);
+      }
+      Map<Path, String> texts;
+      try {
+        texts = edit(original.sources(), threadPrivate);
+      } catch (TranslationException e) {
+        throw new TranslationException(Stream.concat(Stream.of(e.getMessage()), original.errors().stream().map(Object::toString)).collect(joining(System.lineSeparator())));
+      }
       if (mode == Mode.READ) {
         requireNoErrors(Compilation.of(javac, plain, options, asSources(texts)));
       }
@@ -98,10 +110,9 @@ public record Translator(
     };
   }
 
-  private Map<Path, String> edit(List<Source> sources) throws TranslationException {
+  private Map<Path, String> edit(List<Source> sources, Set<VariableElement> threadPrivate) throws TranslationException {
     List<String> errors = new ArrayList<>();
     Map<Source, List<Directive>> directives = new HashMap<>();
-    Set<VariableElement> threadPrivate = new HashSet<>();
     for (Source source : sources) {
       try {
         List<Directive> found = Comments.directivesIn(source.text());
@@ -139,20 +150,8 @@ public record Translator(
     }
   }
 
-  private void requireNoErrors(Compilation compilation) throws TranslationException {
-    List<String> errors = new ArrayList<>();
-    for (Diagnostic<? extends JavaFileObject> error : compilation.errors()) {
-      if (mode != Mode.BUILD || !isMissingName(error)) {
-        errors.add(error.toString());
-      }
-    }
-    requireNone(errors);
-  }
-
-  private static boolean isMissingName(Diagnostic<?> error) {
-    return String.valueOf(error.getCode())
-        .matches(
-            "compiler\\.err\\.(cant\\.resolve.*|doesnt\\.exist|import\\.static\\.not\\.found)");
+  private static void requireNoErrors(Compilation compilation) throws TranslationException {
+    requireNone(compilation.errors().stream().map(Object::toString).toList());
   }
 
   private static void requireNone(List<String> errors) throws TranslationException {

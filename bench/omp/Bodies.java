@@ -1,8 +1,9 @@
 import java.util.Random;
 
 /**
- * Loops to time with and without translation. For each case that it reads on a line, it prints the
- * least time of a few runs, in microseconds. {@code bench/openmp} runs it.
+ * Times loops with and without directives, on the same data. For each case that it reads on a line,
+ * it prints the least time of a few runs, in microseconds. {@code bench/openmp} runs it, and makes
+ * {@code Plain} from {@link Kernels}.
  */
 final class Bodies {
   private static final long SAMPLE_NANOS = 20_000_000;
@@ -22,11 +23,16 @@ final class Bodies {
     for (String name; (name = IO.readln()) != null; ) {
       Runnable run =
           switch (name) {
-            case "axpy" -> () -> axpy(1e-9, X, Y);
-            case "dot" -> () -> sink = dot(X, Y);
-            case "gather" -> () -> sink = gather(KEYS, X);
-            case "stencil" -> () -> stencil(A, B, A.length, 4);
-            case "product" -> () -> product(A, B, C, A.length);
+            case "axpy" -> () -> Kernels.axpy(1e-9, X, Y);
+            case "plain axpy" -> () -> Plain.axpy(1e-9, X, Y);
+            case "dot" -> () -> sink = Kernels.dot(X, Y);
+            case "plain dot" -> () -> sink = Plain.dot(X, Y);
+            case "gather" -> () -> sink = Kernels.gather(KEYS, X);
+            case "plain gather" -> () -> sink = Plain.gather(KEYS, X);
+            case "stencil" -> () -> Kernels.stencil(A, B, A.length, 4);
+            case "plain stencil" -> () -> Plain.stencil(A, B, A.length, 4);
+            case "product" -> () -> Kernels.product(A, B, C, A.length);
+            case "plain product" -> () -> Plain.product(A, B, C, A.length);
             default -> throw new IllegalArgumentException("there is no case " + name);
           };
       long least = Long.MAX_VALUE;
@@ -45,62 +51,5 @@ final class Bodies {
       matrix[i] = new Random(i).doubles(n).toArray();
     }
     return matrix;
-  }
-
-  private static void axpy(double a, double[] x, double[] y) {
-    //omp parallel for
-    for (int i = 0; i < x.length; i++) {
-      y[i] += a * x[i];
-    }
-  }
-
-  private static double dot(double[] x, double[] y) {
-    double sum = 0;
-    //omp parallel for reduction(+:sum)
-    for (int i = 0; i < x.length; i++) {
-      sum += x[i] * y[i];
-    }
-    return sum;
-  }
-
-  private static double gather(int[] keys, double[] x) {
-    double sum = 0;
-    //omp parallel for reduction(+:sum)
-    for (int key : keys) {
-      sum += x[key];
-    }
-    return sum;
-  }
-
-  private static void stencil(double[][] u, double[][] v, int n, int steps) {
-    //omp parallel
-    for (int step = 0; step < steps; step++) {
-      //omp for
-      for (int i = 1; i < n - 1; i++) {
-        for (int j = 1; j < n - 1; j++) {
-          v[i][j] = (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) / 4;
-        }
-      }
-      //omp single
-      {
-        double[][] old = u;
-        u = v;
-        v = old;
-      }
-    }
-  }
-
-  private static void product(double[][] a, double[][] b, double[][] c, int n) {
-    int k;
-    //omp parallel for collapse(2) private(k)
-    for (int i = 0; i < n; i++) {
-      for (int j = 0; j < n; j++) {
-        double sum = 0;
-        for (k = 0; k < n; k++) {
-          sum += a[i][k] * b[k][j];
-        }
-        c[i][j] = sum;
-      }
-    }
   }
 }

@@ -4,6 +4,7 @@ import dev.cohort.launcher.JobRequest;
 import dev.cohort.launcher.LaunchException;
 import dev.cohort.launcher.Launcher;
 import java.util.List;
+import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -20,6 +21,7 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Cohort.Version.class,
     subcommands = {
       RunCommand.class,
+      TranslateCommand.class,
       BenchCommand.class,
       PsCommand.class,
       InspectCommand.class,
@@ -43,7 +45,9 @@ public final class Cohort {
 
   /** Whatever follows the program's name is the program's, and reaches it as it was typed. */
   static CommandLine commandLine() {
-    return parserOf(new Cohort());
+    CommandLine all = parserOf(new Cohort());
+    Objects.requireNonNull(all.getSubcommands().get("translate")).setStopAtPositional(false);
+    return all;
   }
 
   static CommandLine parserOf(Object command) {

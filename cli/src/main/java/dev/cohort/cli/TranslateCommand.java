@@ -1,5 +1,4 @@
 package dev.cohort.cli;
-import picocli.CommandLine.IModelTransformer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -28,10 +27,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code cohort translate}. */
-@Command(
-    name = "translate",
-    description = "Write the Java that OpenMP's directives become.",
-    modelTransformer = TranslateCommand.OptionsAnywhere.class)
+@Command(name = "translate", description = "Write the Java that OpenMP's directives become.")
 final class TranslateCommand implements Callable<Integer> {
   @Spec private CommandSpec spec = CommandSpec.create();
 
@@ -58,15 +54,6 @@ final class TranslateCommand implements Callable<Integer> {
 
   @Parameters(paramLabel = "SOURCE", description = "A source file, or a folder of them.")
   private Path source = Path.of("");
-
-  /** No program's arguments follow the source here. */
-  static final class OptionsAnywhere implements IModelTransformer {
-    @Override
-    public CommandSpec transform(CommandSpec command) {
-      command.parser().stopAtPositional(false);
-      return command;
-    }
-  }
 
   @Override
   public Integer call() {

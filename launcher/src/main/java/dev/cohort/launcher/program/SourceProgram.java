@@ -37,7 +37,7 @@ public final class SourceProgram {
     try (StandardJavaFileManager files = javac.getStandardFileManager(null, null, UTF_8)) {
       Iterable<? extends JavaFileObject> source = files.getJavaFileObjects(file);
       CompilationUnitTree unit = parse(javac, files, file);
- String prefix = prefixOf(unit);
+      String prefix = prefixOf(unit);
       Path root = sourceRoot(file, prefix);
       files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(root));
       List<Path> classPath =
@@ -95,8 +95,10 @@ public final class SourceProgram {
   }
 
   /** The package says where the other sources are. Errors are left for the real compilation. */
-  private static CompilationUnitTree parse(JavaCompiler javac, StandardJavaFileManager files, Path file) throws IOException {
-    JavacTask parser = (JavacTask) javac.getTask(null, files, _ -> {}, null, null, files.getJavaFileObjects(file));
+  private static CompilationUnitTree parse(
+      JavaCompiler javac, StandardJavaFileManager files, Path file) throws IOException {
+    JavacTask parser =
+        (JavacTask) javac.getTask(null, files, _ -> {}, null, null, files.getJavaFileObjects(file));
     return parser.parse().iterator().next();
   }
 

@@ -1,5 +1,6 @@
 package dev.cohort.omp.analysis;
 
+import com.sun.source.tree.IdentifierTree;
 import dev.cohort.omp.analysis.Binding.Role;
 import dev.cohort.omp.directive.Clause;
 import dev.cohort.omp.source.Mistake;
@@ -42,14 +43,21 @@ final class Clauses {
     }
   }
 
+  /** Uses in the construct also find fields that are imported, or that are another class's. */
   private @Nullable VariableElement find(Construct construct, String name) {
-    // A use in the construct also finds a field that is imported.
-    return variables.uses().stream()
-        .filter(use -> construct.covers(use.position()) && use.tree().toString().equals(name))
-        .map(Use::variable)
-        .filter(variable -> !variables.isDeclaredIn(construct, variable))
-        .findFirst()
-        .orElseGet(() -> variables.find(name, construct.start()));
+    VariableElement qualified = null;
+    for (Use use : variables.uses()) {
+      if (construct.covers(use.position())
+          && use.variable().getSimpleName().contentEquals(name)
+          && !variables.isDeclaredIn(construct, use.variable())) {
+        if (use.tree() instanceof IdentifierTree) {
+          return use.variable();
+        }
+        qualified = use.variable();
+      }
+    }
+    VariableElement visible = variables.find(name, construct.start());
+    return visible != null ? visible : qualified;
   }
 
   private void bind(Construct construct, Clause clause, VariableElement variable) {

@@ -1,10 +1,10 @@
 package dev.cohort.omp.analysis;
-import com.sun.source.tree.CaseTree;
-import com.sun.source.tree.CatchTree;
 
 import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.BlockTree;
+import com.sun.source.tree.CaseTree;
+import com.sun.source.tree.CatchTree;
 import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.ForLoopTree;
@@ -62,7 +62,8 @@ final class UnguardedWrites {
   private boolean races(Use use, Construct region, List<Use> shared) {
     VariableElement variable = use.variable();
     // A plain assignment may be meant: to a field such as a flag, or by a chosen iteration.
-    boolean meant = variable.getKind().isField() || (isNamed(region, variable) && isConditional(use, region));
+    boolean meant =
+        variable.getKind().isField() || (isNamed(region, variable) && isConditional(use, region));
     if (!use.writes()
         || use.access() == Access.STORE
         || (meant && use.access() == Access.ASSIGN)
@@ -90,7 +91,9 @@ final class UnguardedWrites {
   private boolean isConditional(Use use, Construct region) {
     return source.around(use.tree()).stream()
         .takeWhile(outer -> source.start(outer) >= region.inside())
-        .anyMatch(outer -> outer instanceof IfTree || outer instanceof CaseTree || outer instanceof CatchTree);
+        .anyMatch(
+            outer ->
+                outer instanceof IfTree || outer instanceof CaseTree || outer instanceof CatchTree);
   }
 
   private static boolean isNamed(Construct construct, VariableElement variable) {
@@ -217,7 +220,8 @@ final class UnguardedWrites {
   private String operatorOf(Use use, List<Use> shared) {
     String name = use.tree().toString();
     for (Construct inner : analysis.constructs()) {
-      Binding byClause = inner.start() == use.position() ? inner.bindings.get(use.variable()) : null;
+      Binding byClause =
+          inner.start() == use.position() ? inner.bindings.get(use.variable()) : null;
       if (byClause != null) {
         return byClause.operator;
       }

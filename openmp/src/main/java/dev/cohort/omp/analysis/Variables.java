@@ -1,9 +1,4 @@
 package dev.cohort.omp.analysis;
-import javax.lang.model.type.TypeMirror;
-import javax.lang.model.type.DeclaredType;
-import javax.lang.model.type.ArrayType;
-import dev.cohort.omp.runtime.OmpRuntime;
-import com.sun.source.tree.ForLoopTree;
 
 import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BlockTree;
@@ -12,6 +7,7 @@ import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.ForLoopTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.Tree;
@@ -19,6 +15,7 @@ import com.sun.source.tree.TryTree;
 import com.sun.source.tree.UnaryTree;
 import com.sun.source.tree.VariableTree;
 import dev.cohort.omp.analysis.Use.Access;
+import dev.cohort.omp.runtime.OmpRuntime;
 import dev.cohort.omp.source.Source;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -31,6 +28,9 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
 
 /** Where a file's variables are declared and used. */
@@ -191,12 +191,14 @@ public final class Variables {
                 outer ->
                     outer instanceof ForLoopTree loop
                         && !source.contains(loop, construct.start())
-                        && loop.getInitializer().stream().anyMatch(start -> onlyAssigns(start, use.variable())));
+                        && loop.getInitializer().stream()
+                            .anyMatch(start -> onlyAssigns(start, use.variable())));
   }
 
   private boolean onlyAssigns(Tree statement, VariableElement variable) {
     return uses.stream()
-        .filter(use -> use.variable().equals(variable) && source.contains(statement, use.position()))
+        .filter(
+            use -> use.variable().equals(variable) && source.contains(statement, use.position()))
         .map(Use::access)
         .toList()
         .equals(List.of(Access.ASSIGN));

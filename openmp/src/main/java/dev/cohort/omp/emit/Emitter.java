@@ -1,14 +1,14 @@
 package dev.cohort.omp.emit;
-import com.sun.source.tree.BlockTree;
-import com.sun.source.tree.ThrowTree;
-import com.sun.source.tree.StatementTree;
 
 import com.sun.source.tree.ArrayAccessTree;
+import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CatchTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.ThrowTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.TryTree;
 import com.sun.source.tree.UnionTypeTree;
@@ -45,7 +45,7 @@ public final class Emitter {
   private final Map<Construct, String> members = new HashMap<>();
 
   private Emitter(Source source, Analysis analysis, boolean checkRaces) {
- this.checkRaces = checkRaces;
+    this.checkRaces = checkRaces;
     this.source = source;
     this.analysis = analysis;
     names = new Names(source, analysis);
@@ -166,7 +166,10 @@ public final class Emitter {
     if (!environment.cleanup.isEmpty()) {
       call = call.within("try { ", "} finally { " + environment.cleanup + "} ");
     }
-    return call.within(environment.before.toString(), mayThrow(construct) + (alwaysThrows(construct.statement()) ? "throw new AssertionError(); " : ""));
+    return call.within(
+        environment.before.toString(),
+        mayThrow(construct)
+            + (alwaysThrows(construct.statement()) ? "throw new AssertionError(); " : ""));
   }
 
   /** A method that ends with such a region has no return statement. */

@@ -125,7 +125,13 @@ final class Environment {
                   construct.kind() == Kind.TASK
                       ? carry(binding, copyIfArray(binding, outer))
                       : copyIfArray(binding, carry(binding, outer))));
-      case COUNTER -> entry.append("%s %s = %s; ".formatted(Code.primitive(variable), name, binding.isLast() ? carry(binding, outer) : "0"));
+      case COUNTER ->
+          entry.append(
+              "%s %s = %s; "
+                  .formatted(
+                      Code.primitive(variable),
+                      name,
+                      binding.isLast() ? carry(binding, outer) : "0"));
       default -> {
         if (binding.isArray()) {
           String original = carry(binding, outer);

@@ -34,7 +34,21 @@ final class Names {
   /** Returns the code for a variable at a position. */
   String at(VariableElement variable, int position) {
     String suffix = analysis.isThreadPrivate(variable) ? ThreadPrivates.ACCESS : "";
-    return renamed(variable, position).orElse(variable.getSimpleName() + suffix);
+    return renamed(variable, position).orElseGet(() -> written(variable, position) + suffix);
+  }
+
+  /** A field that is hidden, or another class's, is spelled as in its next use. */
+  private String written(VariableElement variable, int position) {
+    String name = variable.getSimpleName().toString();
+    if (variable.getKind().isField()
+        && !variable.equals(analysis.variables().find(name, position))) {
+      for (Use use : analysis.variables().uses()) {
+        if (use.variable().equals(variable) && use.position() > position) {
+          return use.tree().toString();
+        }
+      }
+    }
+    return name;
   }
 
   /** Tells whether the code for a variable at a position is a plain local. */

@@ -1,5 +1,4 @@
 package dev.cohort.omp.emit;
-import com.sun.source.tree.VariableTree;
 
 import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.BreakTree;
@@ -13,6 +12,7 @@ import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.SynchronizedTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
 import dev.cohort.omp.analysis.Analysis;
 import dev.cohort.omp.analysis.Calls;
 import dev.cohort.omp.analysis.Construct;
@@ -139,7 +139,9 @@ final class Probes {
   }
 
   private void passed(ExpressionTree value) {
-    if (source.isWritten(value) && source.kindOf(value) == TypeKind.ARRAY && isShared(value, source.start(value))) {
+    if (source.isWritten(value)
+        && source.kindOf(value) == TypeKind.ARRAY
+        && isShared(value, source.start(value))) {
       pass(value, "passed", site(value, false));
     }
   }

@@ -1,5 +1,4 @@
 package dev.cohort.omp.emit;
-import dev.cohort.omp.analysis.Variables;
 
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.ExpressionTree;
@@ -48,7 +47,7 @@ public final class ThreadPrivates {
       if ((tree instanceof IdentifierTree || tree instanceof MemberSelectTree)
           && source.element(tree) instanceof VariableElement field
           && field.getKind().isField()
-          && Variables.typeOf(field) != field.asType()
+          && source.isA(field.asType(), OmpRuntime.PerThread.class)
           && !source.text().contains("OmpRuntime")) {
         fields.add(field);
       }

@@ -142,8 +142,10 @@ public final class Loop {
     if (chunksSeen++ > 0) {
       return false;
     }
-    long least = count / member.teamSize();
-    long longer = count - least * member.teamSize();
+    int threads = member.teamSize();
+    // Many processors divide longs much more slowly.
+    long least = count == (int) count ? (int) count / threads : count / threads;
+    long longer = count - least * threads;
     int number = member.number();
     return take(number * least + Math.min(number, longer), number < longer ? least + 1 : least);
   }

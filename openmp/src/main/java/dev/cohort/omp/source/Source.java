@@ -194,7 +194,7 @@ public final class Source {
 
   /** Tells whether a type is a class or extends it. */
   public boolean isA(TypeMirror actual, Class<?> type) {
-    TypeElement wanted = javac.getElements().getTypeElement(type.getName());
+    TypeElement wanted = javac.getElements().getTypeElement(type.getCanonicalName());
     return wanted != null
         && actual.getKind() != TypeKind.PACKAGE
         && actual.getKind() != TypeKind.EXECUTABLE

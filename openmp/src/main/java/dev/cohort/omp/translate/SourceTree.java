@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 /**
  * Translates a folder of sources into another, as a step of a build.
  *
- * <p>Usage: {@code java -cp CLASS_PATH dev.cohort.omp.translate.SourceTree FROM TO [JAVAC_OPTION...]}
+ * <p>Usage: {@code java -cp CLASS_PATH dev.cohort.omp.translate.SourceTree FROM TO
+ * [JAVAC_OPTION...]}
  */
 public final class SourceTree {
   /** Lists the files that the last translation wrote, so that no others are ever removed. */
@@ -83,7 +84,8 @@ public final class SourceTree {
   public static void write(Map<Path, String> texts, Path from, Path to, Charset encoding)
       throws TranslationException, IOException {
     Path list = to.resolve(WRITTEN);
-    List<String> written = new ArrayList<>(Files.exists(list) ? Files.readAllLines(list) : List.of());
+    List<String> written =
+        new ArrayList<>(Files.exists(list) ? Files.readAllLines(list) : List.of());
     for (Path name : texts.keySet()) {
       if (Files.exists(to.resolve(name)) && !written.contains(name.toString())) {
         throw new TranslationException(
@@ -98,7 +100,9 @@ public final class SourceTree {
     }
     texts.keySet().forEach(name -> written.add(name.toString()));
     Files.createDirectories(to);
-    Files.write(list, written.stream().distinct().filter(name -> Files.exists(from.resolve(name))).toList());
+    Files.write(
+        list,
+        written.stream().distinct().filter(name -> Files.exists(from.resolve(name))).toList());
     for (Map.Entry<Path, String> text : texts.entrySet()) {
       Path file = to.resolve(text.getKey());
       byte[] bytes = text.getValue().getBytes(encoding);

@@ -1,5 +1,5 @@
 package dev.cohort.omp.translate;
-import java.util.stream.Stream;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.cohort.omp.analysis.Analysis;
@@ -21,8 +21,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.lang.model.element.VariableElement;
-import javax.tools.Diagnostic;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileManager;
@@ -82,7 +82,10 @@ public record Translator(
       try {
         texts = edit(original.sources(), threadPrivate);
       } catch (TranslationException e) {
-        throw new TranslationException(Stream.concat(Stream.of(e.getMessage()), original.errors().stream().map(Object::toString)).collect(joining(System.lineSeparator())));
+        throw new TranslationException(
+            Stream.concat(
+                    Stream.of(e.getMessage()), original.errors().stream().map(Object::toString))
+                .collect(joining(System.lineSeparator())));
       }
       if (mode == Mode.READ) {
         requireNoErrors(Compilation.of(javac, plain, options, asSources(texts)));
@@ -110,7 +113,8 @@ public record Translator(
     };
   }
 
-  private Map<Path, String> edit(List<Source> sources, Set<VariableElement> threadPrivate) throws TranslationException {
+  private Map<Path, String> edit(List<Source> sources, Set<VariableElement> threadPrivate)
+      throws TranslationException {
     List<String> errors = new ArrayList<>();
     Map<Source, List<Directive>> directives = new HashMap<>();
     for (Source source : sources) {

@@ -21,7 +21,8 @@ class DirectivesTest {
     List<Path> files = Programs.sourcesIn(Programs.resource("directives"));
     Programs serial = Programs.serial(files, folder.resolve("serial"));
     Programs parallel = Programs.translated(files, Translator.Mode.RUN, folder.resolve("parallel"));
-    Programs checked = Programs.translated(files, Translator.Mode.CHECK_RACES, folder.resolve("checked"));
+    Programs checked =
+        Programs.translated(files, Translator.Mode.CHECK_RACES, folder.resolve("checked"));
     return serial.cases().stream()
         .map(
             name ->
@@ -31,7 +32,9 @@ class DirectivesTest {
                       String expected = serial.run(name, 1);
                       assertThat(expected).as(name).doesNotStartWith("threw");
                       for (int threads : new int[] {1, 2, 3, 5}) {
-                        assertThat(parallel.run(name, threads)).as("%s on %d", name, threads).isEqualTo(expected);
+                        assertThat(parallel.run(name, threads))
+                            .as("%s on %d", name, threads)
+                            .isEqualTo(expected);
                       }
                       assertThat(checked.run(name, 3)).as("%s, checked", name).isEqualTo(expected);
                     }));
@@ -53,7 +56,9 @@ class DirectivesTest {
     List<Path> files = Programs.sourcesIn(Programs.resource("directives"));
     var texts = Programs.translator(Translator.Mode.RUN).translate(files);
     for (Path file : files) {
-      assertThat(texts.get(file)).contains("OmpRuntime").hasLineCount(Files.readAllLines(file).size());
+      assertThat(texts.get(file))
+          .contains("OmpRuntime")
+          .hasLineCount(Files.readAllLines(file).size());
     }
   }
 }

@@ -13,7 +13,8 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 class MistakesTest {
-  private static final String HEAD = "class Wrong { void run(int n, int j, double sum, double[] a) {\n";
+  private static final String HEAD =
+      "class Wrong { void run(int n, int j, double sum, double[] a) {\n";
 
   @TestFactory
   Stream<DynamicTest> areErrorsWithFileAndLine(@TempDir Path folder) throws Exception {
@@ -27,7 +28,8 @@ class MistakesTest {
     String[] rest = (parts[1] + "\n").split("\\R", 2);
     Files.writeString(file, HEAD + parts[0] + "\n" + rest[1] + "}}");
     String place = file + ":" + (parts[0].lines().count() + 1) + ": error: ";
-    assertThatThrownBy(() -> Programs.translator(Translator.Mode.READ).translate(List.of(file)), body)
+    assertThatThrownBy(
+            () -> Programs.translator(Translator.Mode.READ).translate(List.of(file)), body)
         .isInstanceOf(TranslationException.class)
         .satisfies(e -> assertThat(e.getMessage()).startsWith(place).contains(rest[0]));
   }

@@ -54,9 +54,11 @@ record Programs(ClassLoader loader, List<String> classes) {
     return compile(translator(mode).translate(files), output);
   }
 
-  private static Programs compile(Map<Path, String> texts, Path output) throws Exception {
+  static Programs compile(Map<Path, String> texts, Path output) throws Exception {
     StringWriter messages = new StringWriter();
-    List<String> options = List.of("-proc:none", "-cp", RUNTIME.toString(), "-d", output.toString());
+    List<String> options =
+        List.of(
+            "-proc:none", "-cp", RUNTIME + File.pathSeparator + output, "-d", output.toString());
     boolean compiled =
         ToolProvider.getSystemJavaCompiler()
             .getTask(messages, null, null, options, null, Translator.asSources(texts))
@@ -64,7 +66,9 @@ record Programs(ClassLoader loader, List<String> classes) {
     assertThat(compiled).as(messages::toString).isTrue();
     return new Programs(
         new URLClassLoader(new URL[] {output.toUri().toURL()}, Omp.class.getClassLoader()),
-        texts.keySet().stream().map(file -> file.getFileName().toString().replace(".java", "")).toList());
+        texts.keySet().stream()
+            .map(file -> file.getFileName().toString().replace(".java", ""))
+            .toList());
   }
 
   /** Returns the cases' names, as {@code Class.method}. */

@@ -65,6 +65,13 @@ final class OmpOptions {
     List<String> classPath = new ArrayList<>(plain.classPath());
     classPath.addFirst(JavaCommand.entryOf(Omp.class));
     int ranks = part.ranks() == JobPart.ALL_SLOTS && (checksRaces || oneSlot) ? 1 : part.ranks();
+    if (ranks != 1) {
+      // Inlined into each other, these take seconds to compile, on cores that the program needs.
+      for (String each :
+          List.of("replica.*", "wire.*", "Meetings", "Regions*", "page.BarrierNotices")) {
+        options.add("-XX:CompileCommand=dontinline,dev.cohort.omp.cluster." + each + "::*");
+      }
+    }
     OmpPreprocessor preprocessor = new OmpPreprocessor(ranks != 1 || stats, checksRaces);
     return new JobPart(
         ranks,

@@ -2,11 +2,13 @@ package dev.cohort.omp.cluster;
 
 import dev.cohort.mpi.Comm;
 import dev.cohort.mpi.Mpi;
+import dev.cohort.omp.cluster.wire.Stats.Count;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -24,6 +26,7 @@ public final class ClusterMain {
     if (world.size() == 1) {
       Mpi.finish();
       call(Class.forName(words[0], false, ClassLoader.getSystemClassLoader()), arguments);
+      Node.report(1, new long[Count.values().length], List.of());
       return;
     }
     Node node = new Node(world, ClassLoader.getSystemClassLoader(), Mpi::finish);

@@ -27,7 +27,7 @@ final class Meetings {
   /** Why a node has come. */
   enum Purpose {
     BARRIER,
-    /** A barrier after which the master stores results, and broadcasts. */
+    /** A barrier after which totals are stored: by every node, or by the master who broadcasts. */
     REDUCE,
     JOIN,
     FAILURE,
@@ -50,6 +50,9 @@ final class Meetings {
   private final Tallies tallies;
   private final Locks locks;
   private final List<Queue<In>> inboxes = new ArrayList<>();
+
+  /** The messages that guests may be reading, until this node next sends. */
+  private final List<In> taken = new ArrayList<>();
 
   /** Whether the current region keeps tallies. */
   private boolean tallying;
@@ -86,7 +89,7 @@ final class Meetings {
           List<In> messages = new ArrayList<>();
           long released = 0;
           for (int node = 0; node < post.nodes; node++) {
-            messages.add(node == post.node ? own : inboxes.get(node).remove());
+            messages.add(node == post.node ? own : takeFrom(node));
             released += messages.getLast().getLong();
           }
           locks.catchUp(released);
@@ -102,7 +105,7 @@ final class Meetings {
             locks.tell(Request.END_INTERVAL);
             post.stats.add(Count.BARRIERS, 1);
           }
-          depart(notices, !isOver(guests));
+          depart(notices, !isOver(guests), isReduction(guests));
           return guests;
         });
   }
@@ -117,6 +120,21 @@ final class Meetings {
       allJoin &= guest.purpose == Purpose.JOIN;
     }
     return allJoin;
+  }
+
+  /** Returns whether totals are stored after a meeting, before the team goes on. */
+  static boolean isReduction(List<Guest> guests) {
+    return guests.getFirst().purpose == Purpose.REDUCE;
+  }
+
+  /** Ends a reduction whose totals every node has stored, so that none need hear of them. */
+  void agree() {
+    exclusively(
+        () -> {
+          Out same = memory.replicas.encoder(true).finish();
+          tallies.begin(tallying);
+          return same;
+        });
   }
 
   /** On the master: starts a region, whose critical bodies may keep tallies. */
@@ -146,7 +164,7 @@ final class Meetings {
   Guest listen() {
     Queue<In> inbox = inboxes.getFirst();
     post.await(() -> !inbox.isEmpty());
-    In message = inbox.remove();
+    In message = takeFrom(0);
     if (!message.hasMore()) {
       return new Guest(Purpose.STOP, message, null);
     }
@@ -154,6 +172,7 @@ final class Meetings {
         () -> {
           tallying = message.getBoolean();
           memory.replicas.forget(message.getPart());
+          memory.pages.reap();
           return endBroadcast(message, new BarrierNotices(memory.pages));
         });
   }
@@ -162,7 +181,7 @@ final class Meetings {
     message.getLong();
     Guest master = read(0, message, notices, true);
     notices.settle();
-    depart(notices, true);
+    depart(notices, true, false);
     return master;
   }
 
@@ -181,6 +200,8 @@ final class Meetings {
       BarrierNotices notices,
       Encoder encoder,
       Consumer<Encoder> values) {
+    taken.forEach(post::recycle);
+    taken.clear();
     notices.arrive();
     values.accept(encoder);
     Out update = encoder.finish();
@@ -188,9 +209,9 @@ final class Meetings {
     Out body = new Out().putLong(locks.entries()).putEnum(purpose).putPart(details).putPart(update);
     for (int step = 1; step < post.nodes; step++) {
       int node = (post.node + step) % post.nodes;
-      Out message = new Out().append(head).append(body);
+      Out message = post.begin(Kind.MEETING).append(head).append(body);
       notices.writeFor(node, message);
-      post.send(node, Kind.MEETING, message);
+      post.dispatch(node, message);
     }
     notices.writeFor(post.node, body);
     return body.read();
@@ -203,6 +224,11 @@ final class Meetings {
     Decoder values = node == post.node ? null : memory.replicas.apply(node, update);
     notices.read(node, message, copiesAreCurrent);
     return new Guest(purpose, details, values);
+  }
+
+  private In takeFrom(int node) {
+    taken.add(inboxes.get(node).remove());
+    return taken.getLast();
   }
 
   private boolean haveAllCome() {
@@ -223,17 +249,18 @@ final class Meetings {
     post.await(this::haveAllCome);
     for (int node = 0; node < post.nodes; node++) {
       if (node != post.node) {
-        notices.takeDiffs(inboxes.get(node).remove());
+        notices.takeDiffs(takeFrom(node));
       }
     }
   }
 
-  private void depart(BarrierNotices notices, boolean inRegion) {
+  private void depart(BarrierNotices notices, boolean inRegion, boolean storing) {
     memory.inRegion = inRegion;
     post.advanceTo(2 * (memory.interval() + 1));
-    tallies.begin(tallying && inRegion);
+    tallies.begin(tallying && inRegion && !storing);
     notices.depart();
     memory.replicas.fill();
+    post.awaitSent();
   }
 
   private <T> T exclusively(Supplier<T> meeting) {

@@ -16,6 +16,7 @@ import dev.cohort.omp.runtime.Member;
 import dev.cohort.omp.runtime.Nodes;
 import dev.cohort.omp.runtime.Reduction;
 import dev.cohort.omp.runtime.Settings;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -103,9 +104,7 @@ final class Node implements Guarded, Nodes {
       post.clerk(
           () -> {
             output.print();
-            if (tallies.isAsked()) {
-              tallies.settle();
-            }
+            tallies.settleIfAsked();
           });
     } catch (MpiException jobHasEnded) {
       post.stop();
@@ -126,21 +125,25 @@ final class Node implements Guarded, Nodes {
     output.print();
     long[] counts = post.stats.toArray();
     comm.reduce(Buf.of(counts), Op.SUM, 0);
-    if (post.node == 0 && Boolean.getBoolean(STATS)) {
-      report(counts);
+    if (post.node == 0) {
+      report(post.nodes, counts, watch.loader.costlyLines());
     }
     comm.close();
     atEnd.run();
   }
 
-  private void report(long[] counts) {
-    StringBuilder text = new StringBuilder("omp: " + post.nodes + " nodes\n");
+  /** Prints what all nodes have counted, if the user has asked for it. */
+  static void report(int nodes, long[] counts, List<String> costlyLines) {
+    if (!Boolean.getBoolean(STATS)) {
+      return;
+    }
+    StringBuilder text = new StringBuilder("omp: " + nodes + (nodes == 1 ? " node\n" : " nodes\n"));
     Count[] names = Count.values();
     for (int i = 0; i < names.length; i++) {
       String name = names[i].name().toLowerCase(Locale.ROOT).replace('_', ' ');
       text.append(String.format(Locale.ROOT, "  %-14s %d\n", name, counts[i]));
     }
-    for (String line : watch.loader.costlyLines()) {
+    for (String line : costlyLines) {
       text.append("  guard on each access at ").append(line).append('\n');
     }
     System.out.flush();
@@ -177,7 +180,7 @@ final class Node implements Guarded, Nodes {
   }
 
   @Override
-  public void requirePresent(Object holder, String field) {
+  public void requirePresent(Object holder, @Nullable String field) {
     if (memory.replicas.mayBeAbsent(field)) {
       memory.run(() -> memory.replicas.requirePresent(holder, field));
     }

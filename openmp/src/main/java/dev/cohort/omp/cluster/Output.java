@@ -5,8 +5,10 @@ import dev.cohort.omp.cluster.wire.Out;
 import dev.cohort.omp.cluster.wire.Post;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.Locale;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /** Has the master print what the workers do, so that barriers and locks keep lines in order. */
 final class Output {
@@ -19,6 +21,7 @@ final class Output {
   }
 
   /** On a worker: takes over the standard output. */
+  @SuppressWarnings("AnnotateFormatMethod") // They override the JDK's.
   void relay() {
     OutputStream toMaster =
         new OutputStream() {
@@ -32,7 +35,20 @@ final class Output {
             post.send(0, Kind.OUTPUT, new Out().putBytes(bytes, from, count));
           }
         };
-    System.setOut(new PrintStream(toMaster, false, System.out.charset()));
+    System.setOut(
+        new PrintStream(toMaster, false, System.out.charset()) {
+          @Override
+          public PrintStream format(String format, @Nullable Object... arguments) {
+            return format(Locale.getDefault(Locale.Category.FORMAT), format, arguments);
+          }
+
+          // The text goes in one piece, so that no other node's comes into it.
+          @Override
+          public PrintStream format(Locale locale, String format, @Nullable Object... arguments) {
+            print(String.format(locale, format, arguments));
+            return this;
+          }
+        });
   }
 
   /** On the master: prints what has come. */

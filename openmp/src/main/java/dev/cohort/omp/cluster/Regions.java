@@ -41,6 +41,10 @@ final class Regions implements Cluster {
   private final List<Long> held = new ArrayList<>();
 
   private boolean collectives = Node.usesCollectives();
+
+  /** Without collectives: the region's last single that a node has taken, as a shared variable. */
+  private long[] singlesRun = {};
+
   private Squad squad = new Squad(0);
 
   /** The meeting at which the current region ended, once there is one. */
@@ -64,7 +68,10 @@ final class Regions implements Cluster {
       return master.fork(1, Nodes.ALONE, region);
     }
     Out details = new Out().putInt(size).putBoolean(collectives).putPart(watch.prepareFork());
-    details.putEnum(settings.schedule().kind()).putLong(settings.schedule().chunk());
+    details
+        .putBoolean(watch.hasOutsiders)
+        .putEnum(settings.schedule().kind())
+        .putLong(settings.schedule().chunk());
     details.putInt(settings.activeLevels());
     settings.threads().forEach(details::putInt);
     meetings.fork(
@@ -75,6 +82,10 @@ final class Regions implements Cluster {
         encoder -> {
           watch.shareStatics(encoder);
           encoder.add(region, "the region");
+          if (!collectives) {
+            singlesRun = new long[1];
+            encoder.add(singlesRun, "");
+          }
         });
     return Objects.requireNonNull(run(master, size, region));
   }
@@ -87,6 +98,7 @@ final class Regions implements Cluster {
       int size = details.getInt();
       collectives = details.getBoolean();
       Defaults.apply(details.getPart());
+      watch.hasOutsiders = details.getBoolean();
       Schedule schedule = new Schedule(details.getEnum(SCHEDULES), details.getLong());
       int levels = details.getInt();
       List<Integer> threads = new ArrayList<>();
@@ -94,10 +106,12 @@ final class Regions implements Cluster {
         threads.add(details.getInt());
       }
       member.settings(new Settings(threads, schedule, levels));
-      run(
-          member,
-          size,
-          (Region) Objects.requireNonNull(Objects.requireNonNull(fork.values()).next()));
+      Decoder values = Objects.requireNonNull(fork.values());
+      Region region = (Region) Objects.requireNonNull(values.next());
+      if (values.next() instanceof long[] shared) {
+        singlesRun = shared;
+      }
+      run(member, size, region);
     }
   }
 
@@ -137,7 +151,7 @@ final class Regions implements Cluster {
           new Out().putBytes(cause == null || node == 0 ? new byte[0] : Failures.pack(cause));
       details.putPart(watch.heldByThreads());
       List<Guest> guests = meet(failed ? Purpose.FAILURE : Purpose.JOIN, details, totals);
-      if (end == null && guests.stream().anyMatch(guest -> guest.purpose() == Purpose.REDUCE)) {
+      if (end == null && Meetings.isReduction(guests)) {
         shareResults();
       }
     }
@@ -210,6 +224,15 @@ final class Regions implements Cluster {
     }
   }
 
+  private static boolean areNumbers(Partials totals) {
+    for (int slot = 0; slot < totals.size(); slot++) {
+      if (totals.kind(slot) != Partials.Kind.LONG && totals.kind(slot) != Partials.Kind.DOUBLE) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** The first nodes have one thread more, if the team does not divide evenly. */
   private int firstThread(int size, int of) {
     return of * (size / nodes) + Math.min(of, size % nodes);
@@ -256,15 +279,19 @@ final class Regions implements Cluster {
     @Override
     public boolean reduce(Partials totals) {
       merge(totals, attend(Purpose.REDUCE, totals));
-      reducing = true;
+      reducing = size < nodes || watch.hasOutsiders || !areNumbers(totals);
       memory.pages.resume();
-      return node == 0;
+      return node == 0 || !reducing;
     }
 
     @Override
     public void reduced() {
-      reducing = false;
-      shareResults();
+      if (reducing) {
+        reducing = false;
+        shareResults();
+      } else {
+        meetings.agree();
+      }
       memory.pages.resume();
     }
 
@@ -274,7 +301,8 @@ final class Regions implements Cluster {
         return node == 0;
       }
       locks.acquire(Request.LOCK, "single", 0);
-      boolean first = locks.next("single " + number) == 0;
+      boolean first = singlesRun[0] < number;
+      singlesRun[0] = Math.max(singlesRun[0], number);
       locks.release(Request.UNLOCK, "single", 0);
       return first;
     }

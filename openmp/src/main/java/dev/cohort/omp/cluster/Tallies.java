@@ -221,6 +221,19 @@ final class Tallies {
     }
   }
 
+  /** Is {@link #settle}, if another node waits for that in this interval. */
+  void settleIfAsked() {
+    if (isAsked() && lock.tryLock()) {
+      try {
+        if (isAsked()) {
+          settle();
+        }
+      } finally {
+        lock.unlock();
+      }
+    }
+  }
+
   /** Returns whether another node waits for this one to {@link #settle}. */
   boolean isAsked() {
     return open && round.early;

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class Watch {
   final GuardingLoader loader;
 
+  /** Whether threads that are not the team's may be running on the master. */
+  boolean hasOutsiders;
+
   private final Memory memory;
   private final Defaults defaults = new Defaults();
   private final Set<Deed> deeds = ConcurrentHashMap.newKeySet();
@@ -109,9 +112,10 @@ final class Watch {
   /** On the master: gets ready for a fork, and returns the {@link Defaults} that have changed. */
   Out prepareFork() {
     loader.initialiseHarmless();
-    memory.pages.pinAll(
+    hasOutsiders =
         deeds.contains(Deed.THREAD)
-            || (deeds.contains(Deed.PARALLEL_STREAM) && !ForkJoinPool.commonPool().isQuiescent()));
+            || (deeds.contains(Deed.PARALLEL_STREAM) && !ForkJoinPool.commonPool().isQuiescent());
+    memory.pages.pinAll(hasOutsiders);
     return defaults.takeChanges();
   }
 

@@ -31,8 +31,8 @@ public interface Guarded {
   /** Refuses a way of synchronising, if a region uses it on a shared object. */
   void requirePrivate(Object object, String use);
 
-  /** Refuses the use of a null field, if it stands for a value that is on another node. */
-  void requirePresent(Object holder, String field);
+  /** Refuses the use of a field, or for null of any, whose value is on another node. */
+  void requirePresent(Object holder, @Nullable String field);
 
   /** Returns the values of a class's static fields, or null if this node is to work them out. */
   @Nullable Map<String, @Nullable Object> initialising(Class<?> type);

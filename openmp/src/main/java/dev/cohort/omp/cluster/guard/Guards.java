@@ -91,6 +91,13 @@ public final class Guards {
     }
   }
 
+  /** Comes before the JDK reads an object's fields, as for a record's {@code toString}. */
+  public static void readsAllFields(@Nullable Object holder) {
+    if (holder != null) {
+      node.requirePresent(holder, null);
+    }
+  }
+
   public static void entersMonitor(@Nullable Object monitor, String where) {
     if (monitor != null) {
       node.requirePrivate(monitor, where + " synchronizes on");

@@ -99,6 +99,13 @@ final class MethodRewriter {
       case InvokeInstruction call -> call(at, call);
       case InvokeDynamicInstruction call when Classes.isLambda(call) ->
           owner.lambdas.write(code, call, where());
+      case InvokeDynamicInstruction call
+          when call.bootstrapMethod().owner().displayName().equals("ObjectMethods") -> {
+        for (int slot = 0; slot < call.typeSymbol().parameterCount(); slot++) {
+          Calls.call(code.aload(slot), "readsAllFields");
+        }
+        code.with(call);
+      }
       case OperatorInstruction times when updates.factors.containsKey(at) -> factor(at, times);
       case ReturnInstruction end when method.methodName().equalsString("<clinit>") -> {
         Calls.call(code.loadConstant(owner.self), "initialised");
@@ -248,6 +255,10 @@ final class MethodRewriter {
 
   private void call(int at, InvokeInstruction call) {
     Library library = Library.of(call, classes);
+    String name = call.owner().asInternalName() + "." + call.name().stringValue();
+    if (name.equals("java/lang/Object.clone") || name.equals("java/lang/reflect/Field.get")) {
+      Calls.call(code.dup(), "readsAllFields");
+    }
     if (updates.entries.contains(at)) {
       owner.loader.hasUpdates = true;
       Calls.call(code.iconst_1(), "onlyUpdates");

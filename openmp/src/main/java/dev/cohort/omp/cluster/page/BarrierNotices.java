@@ -34,7 +34,9 @@ public final class BarrierNotices {
     /** Another node has, and its diff follows. */
     DIFF,
     /** Another node has, and only the home will see its diff. */
-    BARE
+    BARE,
+    /** Another node has written what was there. As its home it could do that without a twin. */
+    SAME
   }
 
   private static final Notice[] NOTICES = Notice.values();
@@ -45,6 +47,8 @@ public final class BarrierNotices {
   private static final class Writers {
     int count;
     int last;
+    int claims;
+    int claimant;
     boolean home;
     boolean bare;
     final List<In> diffs = new ArrayList<>(0);
@@ -55,7 +59,7 @@ public final class BarrierNotices {
   private final Pages pages;
   private final Post post;
   private final Out notices = new Out();
-  private final Map<Integer, Out> copies = new HashMap<>();
+  private final Map<Integer, List<Page>> copies = new HashMap<>();
   private final Map<Page, Writers> written = new HashMap<>();
   private final Map<Integer, Out> lateDiffs = new HashMap<>();
   private final Map<Integer, Out> unsubscriptions = new HashMap<>();
@@ -89,9 +93,8 @@ public final class BarrierNotices {
       notices.putLong(array.id).putInt(page).putEnum(Notice.HOME);
       array.set(page, LENT, array.subscribers[page] != 0);
       for (long rest = array.subscribers[page]; rest != 0; rest &= rest - 1) {
-        Out copy = new Out();
-        array.writePage(page, copy);
-        forNode(copies, Long.numberOfTrailingZeros(rest), array, page).putPart(copy);
+        int node = Long.numberOfTrailingZeros(rest);
+        copies.computeIfAbsent(node, _ -> new ArrayList<>()).add(new Page(array, page));
       }
     } else {
       Out diff = array.takeDiff(page);
@@ -101,6 +104,8 @@ public final class BarrierNotices {
       } else if (diff != null || array.is(page, FLUSHED)) {
         notices.putLong(array.id).putInt(page).putEnum(Notice.BARE);
         writers(array, page).ownDiff = diff;
+      } else if (array.writePins == 0) {
+        notices.putLong(array.id).putInt(page).putEnum(Notice.SAME);
       }
     }
     array.set(page, DIRTY | FLUSHED, false);
@@ -121,10 +126,13 @@ public final class BarrierNotices {
     return written.computeIfAbsent(new Page(array, page), _ -> new Writers());
   }
 
-  /** Adds what a node, which may be this one, must {@link #read}. */
+  /** Ends a message with what a node, which may be this one, must {@link #read}. */
   public void writeFor(int node, Out message) {
-    Out pushed = copies.get(node);
-    message.putPart(notices).putPart(pushed == null ? new Out() : pushed);
+    message.putPart(notices);
+    for (Page page : copies.getOrDefault(node, List.of())) {
+      message.putLong(page.array.id).putInt(page.number).putInt(page.array.bytes(page.number));
+      page.array.writePage(page.number, message);
+    }
   }
 
   /**
@@ -138,6 +146,11 @@ public final class BarrierNotices {
       int page = theirs.getInt();
       Notice notice = theirs.getEnum(NOTICES);
       Writers writers = array == null ? new Writers() : writers(array, page);
+      if (notice == Notice.SAME) {
+        writers.claims++;
+        writers.claimant = node;
+        continue;
+      }
       writers.count++;
       writers.last = node;
       writers.home |= notice == Notice.HOME;
@@ -146,10 +159,10 @@ public final class BarrierNotices {
         writers.diffs.add(theirs.getPart());
       }
     }
-    for (In theirs = message.getPart(); copiesAreCurrent && theirs.hasMore(); ) {
-      PagedArray array = pages.withId(theirs.getLong());
-      int page = theirs.getInt();
-      In copy = theirs.getPart();
+    while (copiesAreCurrent && message.hasMore()) {
+      PagedArray array = pages.withId(message.getLong());
+      int page = message.getInt();
+      In copy = message.getPart();
       if (array != null) {
         writers(array, page).copy = copy;
         post.stats.add(Count.PAGES_FETCHED, 1);
@@ -165,8 +178,10 @@ public final class BarrierNotices {
           (page, writers) -> {
             if (writers.count == 1 && !writers.home) {
               moveHome(page, writers.last);
-            } else {
+            } else if (writers.count > 0) {
               merge(page, writers);
+            } else if (writers.claims == 1) {
+              moveHome(page, writers.claimant);
             }
           });
     }

@@ -157,9 +157,13 @@ public final class PagedArray extends WeakReference<Object> implements Cells {
     return Math.min(PAGE, length - (page << SHIFT));
   }
 
+  int bytes(int page) {
+    return elements(page) * type.width;
+  }
+
   /** Returns the bytes of a page, each read once. */
   byte[] image(int page) {
-    byte[] image = new byte[elements(page) * type.width];
+    byte[] image = new byte[bytes(page)];
     Object array = get();
     if (array != null) {
       type.copyOut(array, page << SHIFT, elements(page), image, 0);
@@ -188,7 +192,7 @@ public final class PagedArray extends WeakReference<Object> implements Cells {
   void writePage(int page, Out out) {
     Object array = get();
     if (array == null) {
-      out.putElements(Elements.BYTE, image(page), 0, elements(page) * type.width);
+      out.putElements(Elements.BYTE, image(page), 0, bytes(page));
     } else {
       out.putElements(type, array, page << SHIFT, elements(page));
     }
@@ -202,7 +206,7 @@ public final class PagedArray extends WeakReference<Object> implements Cells {
       in.getElements(type, array, page << SHIFT, elements(page));
       return;
     }
-    byte[] theirs = in.getBytes(elements(page) * type.width);
+    byte[] theirs = in.getBytes(bytes(page));
     Out news = twin == null ? null : Diff.between(twin, theirs, type);
     if (news != null) {
       applyDiff(page, news.read());

@@ -138,6 +138,7 @@ public final class Pages {
           array.set(page, FETCHED, true);
         }
       }
+      post.recycle(reply);
       post.stats.add(Count.PAGES_FETCHED, end - first);
       first = end - 1;
     }

@@ -116,9 +116,14 @@ public final class Encoder {
             new Object[] {value},
             each -> Shape.of(each) != Shape.FIELDS && !replicas.isShared(each))
         .stream()
-        .filter(each -> Shape.of(each) == Shape.FOREIGN)
+        .filter(each -> Shape.of(each) == Shape.FOREIGN || isWorkersView(each))
         .findAny()
         .orElse(null);
+  }
+
+  /** The master watches its own views. It could not make a worker's follow what is behind it. */
+  private boolean isWorkersView(Object object) {
+    return replicas.post.node != 0 && Recipe.isLiveView(object) && !replicas.isShared(object);
   }
 
   private void put(Out out, @Nullable Object value, String name) {

@@ -26,6 +26,8 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,6 +38,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.Spliterator;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -79,12 +82,14 @@ record Recipe(
   private static final Pattern WITH_EMPTY_CONSTRUCTOR =
       Pattern.compile(
           "java\\.lang\\.StringBuilder|java\\.util\\.(ArrayList|LinkedList|ArrayDeque|Vector|Stack"
-              + "|BitSet|(Linked|Identity)?HashMap|(Linked)?HashSet"
+              + "|BitSet|IdentityHashMap|LinkedHashSet"
               + "|concurrent\\.(ConcurrentHashMap|CopyOnWriteArrayList))");
 
+  private static final Pattern WRITABLE_VIEW =
+      Pattern.compile("java\\.util\\.(Arrays\\$ArrayList|ArrayList\\$SubList)");
   private static final Pattern VIEW =
       Pattern.compile(
-          "java\\.util\\.(ImmutableCollections\\$.*|Arrays\\$ArrayList|ArrayList\\$SubList"
+          "java\\.util\\.(ImmutableCollections\\$.*"
               + "|Collections\\$((Unmodifiable|Empty|Singleton)(RandomAccess)?(List|Set|Map)"
               + "|CopiesList))");
 
@@ -123,6 +128,18 @@ record Recipe(
               object -> WITH_EMPTY_CONSTRUCTOR.matcher(object.getClass().getName()).matches(),
               Object::getClass,
               type -> empty((Class<?>) Objects.requireNonNull(type))),
+          container(
+              object -> WRITABLE_VIEW.matcher(object.getClass().getName()).matches(),
+              _ -> null,
+              _ -> new ArrayList<>()),
+          container(
+              object -> object.getClass() == LinkedHashMap.class,
+              map -> isInAccessOrder((LinkedHashMap<?, ?>) map),
+              byAccess -> new LinkedHashMap<>(16, 0.75f, Boolean.TRUE.equals(byAccess))),
+          new Recipe(
+              object -> object.getClass() == HashMap.class || object.getClass() == HashSet.class,
+              table -> new Object[] {table.getClass(), bucketsOf(table)},
+              Recipe::hashTable),
           container(
               object -> object.getClass() == TreeMap.class,
               map -> ((SortedMap<?, ?>) map).comparator(),
@@ -190,6 +207,45 @@ record Recipe(
           Object made = store.apply(parts);
           return new Made(face.apply(made), made);
         });
+  }
+
+  /** Returns whether an object shows another's contents, as a copy of it would cease to. */
+  static boolean isLiveView(Object object) {
+    String name = object.getClass().getName();
+    return name.startsWith("java.util.Collections$Unmodifiable")
+        || WRITABLE_VIEW.matcher(name).matches();
+  }
+
+  /** In such a map a look-up is a change. */
+  @SuppressWarnings("unchecked") // It is an empty clone.
+  private static boolean isInAccessOrder(LinkedHashMap<?, ?> map) {
+    LinkedHashMap<Object, Object> probe = (LinkedHashMap<Object, Object>) map.clone();
+    probe.clear();
+    List.of(1, 2, 1).forEach(key -> probe.put(key, key));
+    return probe.firstEntry().getKey().equals(2);
+  }
+
+  /** A hash table's order depends on its buckets, which its spliterator halves down to one. */
+  private static int bucketsOf(Object table) {
+    Set<?> keys = table instanceof Map<?, ?> map ? map.keySet() : (Set<?>) table;
+    int buckets = 1;
+    for (Spliterator<?> rest = keys.spliterator(); rest.trySplit() != null; ) {
+      buckets *= 2;
+    }
+    return keys.isEmpty() ? Math.max(16, buckets) : buckets;
+  }
+
+  private static Made hashTable(@Nullable Object[] parts) {
+    int buckets = (Integer) Objects.requireNonNull(parts[1]);
+    Object made;
+    if (parts[0] == HashMap.class) {
+      made = new HashMap<>(buckets);
+    } else if (parts[0] == HashSet.class) {
+      made = new HashSet<>(buckets);
+    } else {
+      made = empty((Class<?>) Objects.requireNonNull(parts[0]));
+    }
+    return new Made(made, made);
   }
 
   private static Object perThread(Object initialiser) {

@@ -97,11 +97,11 @@ public final class Replicas {
 
   /** A worker never changes a hash table, so it keeps the master's order, which depends on size. */
   @Nullable Object[] keepingOrder(@Nullable Object[] parts) {
-    if (post.node != 0 && parts.length == 1 && parts[0] == HashMap.class) {
-      return new Object[] {LinkedHashMap.class};
+    if (post.node != 0 && parts.length == 2 && parts[0] == HashMap.class) {
+      return new Object[] {LinkedHashMap.class, parts[1]};
     }
-    if (post.node != 0 && parts.length == 1 && parts[0] == HashSet.class) {
-      return new Object[] {LinkedHashSet.class};
+    if (post.node != 0 && parts.length == 2 && parts[0] == HashSet.class) {
+      return new Object[] {LinkedHashSet.class, parts[1]};
     }
     return parts;
   }
@@ -161,7 +161,8 @@ public final class Replicas {
 
   /** Returns what to call an object that other nodes have too, or null if they have not. */
   public @Nullable String sharedName(Object object) {
-    return Shape.of(object) == Shape.VALUE ? object.toString() : nameOf(object);
+    String name = Shape.of(object) == Shape.VALUE ? object.toString() : nameOf(object);
+    return "this".equals(name) ? object.getClass().getSimpleName() : name;
   }
 
   private @Nullable String nameOf(Object object) {
@@ -207,17 +208,19 @@ public final class Replicas {
     absentNames.add(field);
   }
 
-  /** Returns whether any field of this name has been absent. It needs no lock. */
-  public boolean mayBeAbsent(String field) {
-    return absentNames.contains(field);
+  /**
+   * Returns whether any field of this name, or for null of any, has been absent. It needs no lock.
+   */
+  public boolean mayBeAbsent(@Nullable String field) {
+    return field == null ? !absentNames.isEmpty() : absentNames.contains(field);
   }
 
   /** Refuses the program if a field of an instance or class is absent from this node. */
-  public void requirePresent(Object object, String field) {
+  public void requirePresent(Object object, @Nullable String field) {
     if (byObject.get(object) instanceof FieldsReplica replica) {
       for (int i = 0; i < replica.layout.fields.length; i++) {
         String why = replica.whyAbsent(i);
-        if (why != null && replica.layout.fields[i].getName().equals(field)) {
+        if (why != null && (field == null || replica.layout.fields[i].getName().equals(field))) {
           throw post.refuse(cannotTravel(replica.name(i), why));
         }
       }

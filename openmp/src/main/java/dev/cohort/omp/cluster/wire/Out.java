@@ -91,6 +91,11 @@ public final class Out {
     return new In(array(), 0, size());
   }
 
+  Out clear() {
+    buffer.clear();
+    return this;
+  }
+
   byte[] array() {
     return buffer.array();
   }

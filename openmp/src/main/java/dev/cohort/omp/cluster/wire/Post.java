@@ -32,12 +32,16 @@ public final class Post {
    */
   public record Letter(Kind kind, int sender, long epoch, int ticket, In body) {}
 
+  private record Sending(Request request, Out message) {}
+
   private static final Kind[] KINDS = Kind.values();
   private static final long SPIN_NANOS = 3_000;
   private static final long YIELD_NANOS = 3_000_000;
   private static final long CLERK_YIELD_NANOS = 100_000;
-  private static final long SHORTEST_NAP = 50_000;
+  private static final long SLICE_NANOS = 1_000_000;
+  private static final long SHORTEST_NAP = 10_000;
   private static final long LONGEST_NAP = 1_000_000;
+  private static final long CLERK_LONGEST_NAP = 5_000_000;
 
   public final int node;
   public final int nodes;
@@ -47,11 +51,14 @@ public final class Post {
   private final Map<Kind, Consumer<Letter>> handlers = new EnumMap<>(Kind.class);
   private final ReentrantLock handling = new ReentrantLock();
   private final List<Letter> early = new ArrayList<>();
-  private final Queue<Request> sending = new ConcurrentLinkedQueue<>();
+  private final Queue<Sending> sending = new ConcurrentLinkedQueue<>();
+  private final Buffers buffers = new Buffers();
   private final Map<Integer, In> replies = new ConcurrentHashMap<>();
   private final AtomicInteger tickets = new AtomicInteger();
   private final AtomicInteger waiters = new AtomicInteger();
   private volatile long epoch;
+  private volatile long crowdedUntil = System.nanoTime();
+  private volatile long lastAsked = System.nanoTime();
   private volatile boolean closed;
 
   /** Takes over a communicator. */
@@ -82,11 +89,36 @@ public final class Post {
       }
       return;
     }
-    Out whole = new Out().putEnum(kind).putLong(epoch).putInt(ticket).append(body);
-    Request request = comm.async().send(Buf.of(whole.array()).slice(0, whole.size()), to, 0);
-    if (!request.test()) {
-      sending.add(request);
+    dispatch(to, begin(kind, ticket).append(body));
+  }
+
+  /** Begins a message to another node, for {@link #dispatch}, which spares it a copy. */
+  public Out begin(Kind kind) {
+    return begin(kind, 0);
+  }
+
+  private Out begin(Kind kind, int ticket) {
+    return buffers.out().putEnum(kind).putLong(epoch).putInt(ticket);
+  }
+
+  /** Sends a message from {@link #begin}, which the caller gives up. */
+  public void dispatch(int to, Out message) {
+    Request request = comm.async().send(Buf.of(message.array()).slice(0, message.size()), to, 0);
+    if (request.test()) {
+      buffers.recycle(message);
+    } else {
+      sending.add(new Sending(request, message));
     }
+  }
+
+  /** Waits until all messages have left. A long one would crawl while this node computes. */
+  public void awaitSent() {
+    await(sending::isEmpty);
+  }
+
+  /** Takes back the bytes of a message from another node, of which nothing is read any more. */
+  public void recycle(In message) {
+    buffers.recycle(message);
   }
 
   /** Sends a message, and returns the ticket for {@link #awaitReply}. */
@@ -128,7 +160,7 @@ public final class Post {
           since = System.nanoTime();
         } else {
           interrupted |= Thread.interrupted();
-          pause(System.nanoTime() - since, YIELD_NANOS);
+          pause(since, YIELD_NANOS, LONGEST_NAP);
         }
       }
     } finally {
@@ -139,23 +171,29 @@ public final class Post {
     }
   }
 
-  private static void pause(long idle, long yielding) {
+  private void pause(long since, long yielding, long longestNap) {
+    long now = System.nanoTime();
+    long idle = now - since;
     if (idle < SPIN_NANOS) {
       Thread.onSpinWait();
-    } else if (idle < yielding) {
+    } else if (idle < yielding && now - crowdedUntil >= 0) {
       Thread.yield();
+      // Beside a thread that computes, each yield costs a whole time slice, and a nap does not.
+      long lost = System.nanoTime() - now;
+      if (lost > SLICE_NANOS) {
+        crowdedUntil = now + 4 * Math.min(lost, YIELD_NANOS);
+      }
     } else {
-      LockSupport.parkNanos(Math.clamp(idle / 16, SHORTEST_NAP, LONGEST_NAP));
+      LockSupport.parkNanos(Math.clamp(idle / 16, SHORTEST_NAP, longestNap));
     }
   }
 
   /** Serves other nodes, and does a chore between looks, until the post is closed. */
   public void clerk(Runnable chore) {
-    for (long since = System.nanoTime(); !closed; ) {
-      if (waiters.get() == 0 && handleOne()) {
-        since = System.nanoTime();
-      } else {
-        pause(System.nanoTime() - since, CLERK_YIELD_NANOS);
+    while (!closed) {
+      if (waiters.get() > 0 || !handleOne()) {
+        // Each look takes a processor from the program, so it looks seldom unless it is needed.
+        pause(lastAsked, CLERK_YIELD_NANOS, CLERK_LONGEST_NAP);
       }
       chore.run();
     }
@@ -166,17 +204,22 @@ public final class Post {
       return false;
     }
     try {
-      while (!sending.isEmpty() && sending.element().test()) {
-        sending.remove();
+      while (!sending.isEmpty() && sending.element().request.test()) {
+        buffers.recycle(sending.remove().message);
       }
       Message message = comm.tryMatchedProbe(Mpi.ANY_SOURCE, 0).orElse(null);
       if (message == null) {
         return false;
       }
-      byte[] bytes = new byte[(int) message.status().bytes()];
+      int length = (int) message.status().bytes();
+      byte[] bytes = buffers.bytes(length);
       int sender = message.receive(Buf.of(bytes)).source();
-      In in = new In(bytes, 0, bytes.length);
-      deliver(new Letter(in.getEnum(KINDS), sender, in.getLong(), in.getInt(), in));
+      In in = new In(bytes, 0, length);
+      Kind kind = in.getEnum(KINDS);
+      if (kind.timed && waiters.get() == 0) {
+        lastAsked = System.nanoTime();
+      }
+      deliver(new Letter(kind, sender, in.getLong(), in.getInt(), in));
       return true;
     } finally {
       handling.unlock();
@@ -224,16 +267,13 @@ public final class Post {
 
   /** Serves other nodes until all have closed their posts. */
   public void close() {
-    await(sending::isEmpty);
     // A synchronous message comes after all others of its sender, so none is left over.
-    List<Request> farewells = new ArrayList<>();
     for (int other = 0; other < nodes; other++) {
       Out nothing = new Out().putEnum(Kind.REPLY).putLong(0).putInt(0);
       Buf<byte[]> last = Buf.of(nothing.array()).slice(0, nothing.size());
-      farewells.add(comm.async().sendSynchronous(last, other, 0));
+      sending.add(new Sending(comm.async().sendSynchronous(last, other, 0), nothing));
     }
-    sending.addAll(farewells);
-    await(sending::isEmpty);
+    awaitSent();
     Request all = comm.async().barrier();
     await(all::isComplete);
     all.await();

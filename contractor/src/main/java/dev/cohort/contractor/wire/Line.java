@@ -158,9 +158,13 @@ public final class Line implements Port {
   }
 
   /** Closes the line, and gives what is queued a moment to leave. */
-  public void drain() throws InterruptedException {
+  public void drain() {
     close();
-    boolean _ = written.await(1, TimeUnit.SECONDS);
+    try {
+      boolean _ = written.await(1, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private void take(Frame frame, Listener listener) {

@@ -109,5 +109,6 @@ if not exist "%cohort_built%\lib" mkdir "%cohort_built%\lib"
 for %%j in (cli\target\cohort-cli-*.jar cli\target\lib\*.jar) do (
   copy /b /y "%%j" "%cohort_built%\lib" >nul || exit /b 1
 )
+xcopy /e /i /q /y cli\target\lib\executive "%cohort_built%\lib\executive" >nul || exit /b 1
 move /y "%cohort_built%\source.new" "%cohort_built%\source" >nul
 exit /b %errorlevel%

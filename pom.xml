@@ -137,6 +137,8 @@
                 <include>src/*/java/**/*.java</include>
                 <include>*.java</include>
                 <include>compat/bench/*.java</include>
+                <include>contractors/*/*.java</include>
+                <include>jobs/*.java</include>
               </includes>
               <googleJavaFormat>
                 <version>1.36.1</version>

@@ -24,6 +24,11 @@
     </dependency>
     <dependency>
       <groupId>dev.cohort</groupId>
+      <artifactId>cohort-contractor</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.cohort</groupId>
       <artifactId>cohort-bench</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
@@ -108,7 +113,20 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <excludeArtifactIds>sqlite-jdbc,tomlj</excludeArtifactIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- These are on no class path but the executive's. -->
+          <execution>
+            <id>executive</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>sqlite-jdbc,tomlj</includeArtifactIds>
+              <outputDirectory>${project.build.directory}/lib/executive</outputDirectory>
             </configuration>
           </execution>
         </executions>

@@ -23,6 +23,11 @@
       <artifactId>cohort-mpi</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.cohort</groupId>
+      <artifactId>cohort-contractor</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -40,11 +40,18 @@ build_alone() {
 
 # Each jar is replaced by renaming, so a running job keeps the one that it has open.
 install_jars() {
+  replace_jars "$lib" "$root"/cli/target/cohort-cli-*.jar "$root"/cli/target/lib/*.jar &&
+    replace_jars "$lib/executive" "$root"/cli/target/lib/executive/*.jar
+}
+
+# replace_jars FOLDER JAR...
+replace_jars() {
+  folder=$1
+  shift
   rm -rf "$built/next"
-  mkdir -p "$built/next" "$lib" &&
-    cp "$root"/cli/target/cohort-cli-*.jar "$root"/cli/target/lib/*.jar "$built/next" || return 1
-  for jar in "$lib"/*.jar; do
+  mkdir -p "$built/next" "$folder" && cp "$@" "$built/next" || return 1
+  for jar in "$folder"/*.jar; do
     [ -e "$built/next/${jar##*/}" ] || rm -f "$jar"
   done
-  mv "$built"/next/*.jar "$lib"
+  mv "$built"/next/*.jar "$folder"
 }

@@ -14,6 +14,13 @@ make_caches() {
   record plain plain "-XX:AOTCacheOutput=$caches/next/plain.aot" run -n 2 -cp '' "$rehearsal"
   record full full "-XX:AOTCacheOutput=$caches/next/full.aot" \
     run --ranks 2 "$root/scripts/Rehearsal.java"
+  # The executive that this starts leaves when its folder goes.
+  (
+    export COHORT_HOME="$caches/next/queue"
+    record submit plain "-XX:AOTCacheOutput=$caches/next/submit.aot" \
+      submit -n 1 --wait -cp "$caches/none" "$rehearsal"
+    rm -rf "$COHORT_HOME"
+  )
 }
 
 # record NAME plain|full CACHE_OPTION ARGUMENT...
@@ -43,16 +50,19 @@ exec_command() {
   fi
   exec "$jdk/bin/java" "$cache" -Xlog:disable -XX:TieredStopAtLevel=1 ${collector:+"$collector"} \
     -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 \
+    -Djdk.reflect.useNativeAccessorOnly=true \
     "$tuning" -cp "$lib/*" "-Dcohort.rank.cache=$caches/rank.aot" \
     "-Dcohort.terminal=$terminal" dev.cohort.cli.Cohort "$@"
 }
 
-# Either cache serves any command, so a wrong guess costs only time.
+# Any cache serves any command, so a wrong guess costs only time.
 start_command() {
   case "$* " in
-    *'.java '* | *' --'*) extent=full ;;
-    'run '*) extent=plain ;;
-    *) extent=full ;;
+    'submit'*' --'[!nw]*) extent=full cache=full ;;
+    'submit '*) extent=plain cache=submit ;;
+    *'.java '* | *' --'*) extent=full cache=full ;;
+    'run '*) extent=plain cache=plain ;;
+    *) extent=full cache=full ;;
   esac
-  exec_command "$extent" "-XX:AOTCache=$caches/$extent.aot" "$@"
+  exec_command "$extent" "-XX:AOTCache=$caches/$cache.aot" "$@"
 }

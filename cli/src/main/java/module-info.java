@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.cohort.cli {
   requires static org.jspecify;
+  requires dev.cohort.contractor;
   requires dev.cohort.launcher;
   requires dev.cohort.omp;
   requires info.picocli;

@@ -1,5 +1,6 @@
 package dev.cohort.cli;
 
+import dev.cohort.contractor.ContractorException;
 import dev.cohort.launcher.JobRequest;
 import dev.cohort.launcher.LaunchException;
 import dev.cohort.launcher.Launcher;
@@ -36,10 +37,14 @@ public final class Cohort {
     if (plain != null) {
       System.exit(Launcher.runInForeground(plain));
     }
+    PlainSubmit submit = isFor("submit", arguments) ? PlainSubmit.read(List.of(arguments)) : null;
+    if (submit != null) {
+      System.exit(submit.execute());
+    }
     ForeignCommand foreign = arguments.length == 0 ? null : ForeignCommand.named(arguments[0]);
     System.exit(
         foreign == null
-            ? commandLine().execute(arguments)
+            ? (isFor("run", arguments) ? parserOf(new Cohort()) : commandLine()).execute(arguments)
             : foreign.execute(List.of(arguments).subList(1, arguments.length)));
   }
 
@@ -47,7 +52,12 @@ public final class Cohort {
   static CommandLine commandLine() {
     CommandLine all = parserOf(new Cohort());
     Objects.requireNonNull(all.getSubcommands().get("translate")).setStopAtPositional(false);
+    QueueCommands.addTo(all);
     return all;
+  }
+
+  private static boolean isFor(String subcommand, String[] arguments) {
+    return arguments.length > 0 && arguments[0].equals(subcommand);
   }
 
   static CommandLine parserOf(Object command) {
@@ -70,7 +80,7 @@ public final class Cohort {
 
   private static int explain(Exception cause, CommandLine command, ParseResult parsed)
       throws Exception {
-    if (!(cause instanceof LaunchException)) {
+    if (!(cause instanceof LaunchException || cause instanceof ContractorException)) {
       throw cause;
     }
     command.getErr().println("cohort: " + cause.getMessage());

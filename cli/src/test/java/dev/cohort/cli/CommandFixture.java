@@ -45,6 +45,7 @@ abstract class CommandFixture {
     ProcessBuilder builder = new ProcessBuilder(command).directory(work.toFile());
     builder.environment().keySet().removeIf(name -> name.matches(NOT_INHERITED));
     builder.environment().put("COHORT_TMPDIR", jobs.toString());
+    builder.environment().put("COHORT_HOME", work.resolve("state").toString());
     builder.environment().putAll(environment);
     runs.add(new Run(builder));
     return runs.getLast();

@@ -2,9 +2,11 @@ package dev.cohort.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cohort.contractor.Client;
 import dev.cohort.launcher.JavaCommand;
 import dev.cohort.launcher.Launcher;
 import dev.cohort.mpi.Mpi;
+import dev.cohort.omp.Omp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +15,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.sqlite.JDBC;
+import org.tomlj.Toml;
 import picocli.CommandLine;
 
 /** The {@code cohort} script, in a small checkout whose Maven only hands out finished jars. */
@@ -74,6 +78,10 @@ class ScriptTest extends CommandFixture {
     pack(Launcher.class, "lib/cohort-launcher-1.jar");
     pack(Mpi.class, "lib/cohort-mpi-1.jar");
     pack(CommandLine.class, "lib/picocli-1.jar");
+    pack(Omp.class, "lib/cohort-openmp-1.jar");
+    pack(Client.class, "lib/cohort-contractor-1.jar");
+    pack(JDBC.class, "lib/executive/sqlite-1.jar");
+    pack(Toml.class, "lib/executive/tomlj-1.jar");
     // The names are in a file, since this JVM's own locale may be unable to pass them.
     write(
         "try.sh",
@@ -88,7 +96,11 @@ class ScriptTest extends CommandFixture {
         """);
     assertThat(shell("sh try.sh").quietLines())
         .containsExactly(
-            "世 é 界 3", "世 é 界 3", "ü 界 1", "cohort: building", "full.aot plain.aot rank.aot");
+            "世 é 界 3",
+            "世 é 界 3",
+            "ü 界 1",
+            "cohort: building",
+            "full.aot plain.aot rank.aot submit.aot");
   }
 
   /** Its java prints its last argument. */
@@ -98,6 +110,7 @@ class ScriptTest extends CommandFixture {
     script("jdk/bin/java", "for word; do :; done; echo \"$word\"");
     write("jars/cohort-cli-1.jar", "");
     write("jars/lib/picocli-1.jar", "");
+    write("jars/lib/executive/sqlite-1.jar", "");
     environment.put("JAVA_HOME", work.resolve("jdk").toString());
   }
 

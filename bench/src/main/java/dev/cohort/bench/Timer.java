@@ -17,6 +17,9 @@ final class Timer {
   /** For each rank, since their compilers may have to share the cores. */
   private static final int MOST_WARM_UPS = 15;
 
+  /** A compilation is counted only when it ends, and the longest last for this many warm-ups. */
+  private static final int LONGEST_COMPILATION = 7;
+
   private final Comm world;
   private final Payload payload;
 
@@ -28,11 +31,12 @@ final class Timer {
   /** Repeats the C benchmark's warm-up until no rank's JIT has compiled for a few of them. */
   double secondsEach(Runnable iteration) {
     double each = 0;
-    int quiet = 0;
-    for (int round = 0; round < MOST_WARM_UPS * world.size() && quiet < world.size(); round++) {
+    int left = world.size();
+    for (int round = 0; round < MOST_WARM_UPS * world.size() && left > 0; round++) {
       long before = compilerMillis();
       each = warmUp(iteration);
-      quiet = world.allReduce(compilerMillis() - before, Op.MAX) > 1 ? 0 : quiet + 1;
+      boolean compiled = world.allReduce(compilerMillis() - before, Op.MAX) > 1;
+      left = compiled ? Math.max(LONGEST_COMPILATION, world.size()) : left - 1;
     }
     long iterations = 1 + (long) (BATCH_SECONDS / each);
     // Two ranks are root equally often.

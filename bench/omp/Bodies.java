@@ -8,12 +8,13 @@ import java.util.Random;
 final class Bodies {
   private static final long SAMPLE_NANOS = 20_000_000;
 
-  private static final double[] X = new Random(1).doubles(32_768).toArray();
-  private static final double[] Y = X.clone();
-  private static final int[] KEYS = new Random(1).ints(X.length, 0, X.length).toArray();
-  private static final double[][] A = matrix(128);
-  private static final double[][] B = matrix(128);
-  private static final double[][] C = matrix(128);
+  // Were these final, the JIT could compile a plain loop for these very arrays.
+  private static double[] x = new Random(1).doubles(32_768).toArray();
+  private static double[] y = x.clone();
+  private static int[] keys = new Random(1).ints(x.length, 0, x.length).toArray();
+  private static double[][] a = matrix(128);
+  private static double[][] b = matrix(128);
+  private static double[][] c = matrix(128);
 
   private static volatile double sink;
 
@@ -23,16 +24,16 @@ final class Bodies {
     for (String name; (name = IO.readln()) != null; ) {
       Runnable run =
           switch (name) {
-            case "axpy" -> () -> Kernels.axpy(1e-9, X, Y);
-            case "plain axpy" -> () -> Plain.axpy(1e-9, X, Y);
-            case "dot" -> () -> sink = Kernels.dot(X, Y);
-            case "plain dot" -> () -> sink = Plain.dot(X, Y);
-            case "gather" -> () -> sink = Kernels.gather(KEYS, X);
-            case "plain gather" -> () -> sink = Plain.gather(KEYS, X);
-            case "stencil" -> () -> Kernels.stencil(A, B, A.length, 4);
-            case "plain stencil" -> () -> Plain.stencil(A, B, A.length, 4);
-            case "product" -> () -> Kernels.product(A, B, C, A.length);
-            case "plain product" -> () -> Plain.product(A, B, C, A.length);
+            case "axpy" -> () -> Kernels.axpy(1e-9, x, y);
+            case "plain axpy" -> () -> Plain.axpy(1e-9, x, y);
+            case "dot" -> () -> sink = Kernels.dot(x, y);
+            case "plain dot" -> () -> sink = Plain.dot(x, y);
+            case "gather" -> () -> sink = Kernels.gather(keys, x);
+            case "plain gather" -> () -> sink = Plain.gather(keys, x);
+            case "stencil" -> () -> Kernels.stencil(a, b, a.length, 4);
+            case "plain stencil" -> () -> Plain.stencil(a, b, a.length, 4);
+            case "product" -> () -> Kernels.product(a, b, c, a.length);
+            case "plain product" -> () -> Plain.product(a, b, c, a.length);
             default -> throw new IllegalArgumentException("there is no case " + name);
           };
       long least = Long.MAX_VALUE;

@@ -158,6 +158,23 @@ class Meetings {
     return new Object[] {result, squares, fibonacci(6)};
   }
 
+  static Object tasksThatEachWriteTheirOwnVariable() {
+    int x = 0, y = 0;
+    //omp parallel
+    //omp single
+    for (int round = 0; round < 3; round++) {
+      //omp task
+      x += round;
+      //omp task
+      y = round;
+      //omp taskwait
+      //omp task
+      x *= y;
+      //omp taskwait
+    }
+    return x;
+  }
+
   static void sort(int[] a, int from, int to) {
     if (to - from < 8) {
       Arrays.sort(a, from, to);
@@ -232,6 +249,7 @@ class Meetings {
     } catch (ArrayIndexOutOfBoundsException e) {
       StackTraceElement top = e.getStackTrace()[0];
       caught.add(top.getFileName() + ":" + top.getLineNumber());
+      caught.add("" + Arrays.toString(e.getStackTrace()).contains("Meetings.exceptions("));
     }
     return caught;
   }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Refuses jumps out of constructs. */
 final class Jumps {
-  private static final Set<Tree.Kind> LOOPS =
+  static final Set<Tree.Kind> LOOPS =
       EnumSet.of(
           Tree.Kind.FOR_LOOP,
           Tree.Kind.ENHANCED_FOR_LOOP,

@@ -79,7 +79,9 @@ final class UnguardedWrites {
         return false;
       }
       if (around.kind() == Kind.TASK) {
-        return !isNamed(around, variable) && !around.directive.mode("default").equals("shared");
+        boolean said =
+            isNamed(around, variable) || around.directive.mode("default").equals("shared");
+        return !(said && use.access() == Access.ASSIGN) && !isOnlyWriter(around, variable, shared);
       }
       if (around.kind() == Kind.SECTION) {
         return racesWithOtherSection(variable, around, shared);
@@ -99,6 +101,35 @@ final class UnguardedWrites {
   private static boolean isNamed(Construct construct, VariableElement variable) {
     Binding binding = construct.bindings.get(variable);
     return binding != null && !binding.clause.isEmpty();
+  }
+
+  /** Tells whether one thread starts a task once, and no other task writes a variable. */
+  private boolean isOnlyWriter(Construct task, VariableElement variable, List<Use> shared) {
+    Construct starter = task.parent;
+    return starter != null
+        && Set.of(Kind.SINGLE, Kind.MASTER, Kind.SECTION).contains(starter.kind())
+        && source.around(task.statement()).stream()
+            .takeWhile(outer -> source.start(outer) >= starter.inside())
+            .noneMatch(outer -> Jumps.LOOPS.contains(outer.getKind()) && !waitsIn(outer, starter))
+        && shared.stream()
+            .filter(use -> use.writes() && use.variable().equals(variable))
+            .allMatch(use -> task.covers(use.position()) || !isInRivalOf(task, use, starter));
+  }
+
+  private boolean waitsIn(Tree loop, Construct starter) {
+    return starter.children.stream()
+        .anyMatch(each -> each.kind() == Kind.TASKWAIT && source.contains(loop, each.start()));
+  }
+
+  /** Tells whether a use is in a sibling task, with no taskwait between the two. */
+  private static boolean isInRivalOf(Construct task, Use use, Construct starter) {
+    int from = Math.min(task.start(), use.position());
+    int to = Math.max(task.start(), use.position());
+    return starter.children.stream()
+            .anyMatch(each -> each.kind() == Kind.TASK && each.covers(use.position()))
+        && starter.children.stream()
+            .noneMatch(
+                each -> each.kind() == Kind.TASKWAIT && from < each.start() && each.start() < to);
   }
 
   private static boolean racesWithOtherSection(
@@ -188,8 +219,10 @@ final class UnguardedWrites {
         around != null && around != region;
         around = around.parent) {
       if (around.kind() == Kind.TASK) {
-        return "add shared(%s) to the task if no other writes it, or use atomic"
-            .formatted(variable);
+        return use.access() == Access.UPDATE
+            ? "use atomic or critical"
+            : "use critical, or add shared(%s) to the task if no other writes it"
+                .formatted(variable);
       }
       target = around.kind() == Kind.FOR ? around : target;
     }

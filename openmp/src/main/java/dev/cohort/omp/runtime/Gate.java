@@ -41,6 +41,13 @@ class Gate extends Padding {
     return (long) ARRIVALS.getAndAdd(this, 1L) + 1;
   }
 
+  /**
+   * Reads the arrivals, and takes their cache line as a write would, ready for the next arrival.
+   */
+  long claimArrivals() {
+    return (long) ARRIVALS.getAndAdd(this, 0L);
+  }
+
   long finish() {
     return (long) FINISHES.getAndAdd(this, 1L) + 1;
   }

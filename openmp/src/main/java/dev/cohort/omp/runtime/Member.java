@@ -394,7 +394,7 @@ public final class Member extends Padding {
 
   private void awaitArrivals() {
     Gate opened = team.opened;
-    for (int round = 0; opened.arrivals < arrivals; ) {
+    for (int round = 0; arrivalsAt(opened, round) < arrivals; ) {
       round = idle(round);
       // A thread that has passed this barrier made its count complete before it finished.
       if (round >= YIELDING
@@ -404,6 +404,11 @@ public final class Member extends Padding {
             "a thread ended its region without reaching this barrier or shared construct");
       }
     }
+  }
+
+  /** Of two threads only one waits, so it takes the cache line from no other waiter. */
+  private long arrivalsAt(Gate opened, int round) {
+    return round > 0 && team.members.length == 2 ? opened.claimArrivals() : opened.arrivals;
   }
 
   private boolean enterIf(boolean chosen) {

@@ -1,7 +1,9 @@
 package dev.cohort.omp.runtime;
 
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -183,7 +185,25 @@ final class Team {
       master.interrupt();
     }
     Throwable cause = failure;
-    return Team.<Error>unchecked(cause == null ? new Cancelled() : cause);
+    return Team.<Error>unchecked(cause == null ? new Cancelled() : withCallers(cause));
+  }
+
+  /** A worker's stack ends in its pool. The user wants the calls that led to the region there. */
+  private static Throwable withCallers(Throwable cause) {
+    List<StackTraceElement> frames = List.of(cause.getStackTrace());
+    List<StackTraceElement> own =
+        frames.stream().takeWhile(frame -> !isOf(frame, "serve")).toList();
+    if (own.size() < frames.size()) {
+      Stream<StackTraceElement> callers =
+          Stream.of(Thread.currentThread().getStackTrace()).dropWhile(frame -> !isOf(frame, "run"));
+      cause.setStackTrace(Stream.concat(own.stream(), callers).toArray(StackTraceElement[]::new));
+    }
+    return cause;
+  }
+
+  private static boolean isOf(StackTraceElement frame, String method) {
+    return frame.getClassName().equals(Team.class.getName())
+        && frame.getMethodName().equals(method);
   }
 
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})

@@ -68,7 +68,13 @@ final class OmpOptions {
     if (ranks != 1) {
       // Inlined into each other, these take seconds to compile, on cores that the program needs.
       for (String each :
-          List.of("replica.*", "wire.*", "Meetings", "Regions*", "page.BarrierNotices")) {
+          List.of(
+              "replica.*",
+              "wire.Post",
+              "wire.Elements",
+              "Meetings",
+              "Regions*",
+              "page.BarrierNotices")) {
         options.add("-XX:CompileCommand=dontinline,dev.cohort.omp.cluster." + each + "::*");
       }
     }

@@ -31,9 +31,7 @@ final class Manager {
     /** Asks for the log up to a length, at a barrier. */
     CATCH_UP,
     /** A thread has failed, so no wait may go on. */
-    CANCEL,
-    /** All nodes are at a barrier. */
-    END_INTERVAL
+    CANCEL
   }
 
   /** How a wait ends. */
@@ -66,6 +64,7 @@ final class Manager {
   /** For each node, how much of the log it has had. */
   private final long[] had;
 
+  private long interval;
   private long dropped;
   private boolean cancelled;
 
@@ -80,6 +79,12 @@ final class Manager {
   }
 
   private void handle(Letter letter) {
+    if (letter.epoch() / 2 > interval) {
+      // All nodes have passed a barrier.
+      interval = letter.epoch() / 2;
+      numbers.clear();
+      cancelled = false;
+    }
     In in = letter.body();
     Request request = in.getEnum(REQUESTS);
     String name = in.getString();
@@ -98,10 +103,6 @@ final class Manager {
       case FLUSH -> answer(letter, cancelled ? Answer.CANCELLED : Answer.GRANTED, length());
       case CATCH_UP -> catchUps.add(new CatchUp(letter, number));
       case CANCEL -> cancel();
-      case END_INTERVAL -> {
-        numbers.clear();
-        cancelled = false;
-      }
     }
     for (CatchUp each : List.copyOf(catchUps)) {
       if (each.length <= length()) {

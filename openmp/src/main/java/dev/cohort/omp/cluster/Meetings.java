@@ -1,7 +1,6 @@
 package dev.cohort.omp.cluster;
 
 import dev.cohort.mpi.MpiException;
-import dev.cohort.omp.cluster.Manager.Request;
 import dev.cohort.omp.cluster.page.BarrierNotices;
 import dev.cohort.omp.cluster.replica.Decoder;
 import dev.cohort.omp.cluster.replica.Encoder;
@@ -102,7 +101,6 @@ final class Meetings {
           }
           tallies.finish();
           if (post.node == 0) {
-            locks.tell(Request.END_INTERVAL);
             post.stats.add(Count.BARRIERS, 1);
           }
           depart(notices, !isOver(guests), isReduction(guests));

@@ -52,6 +52,15 @@ final class Tallies {
   private static final class Round {
     final Map<Integer, In> parts = new ConcurrentHashMap<>();
     volatile boolean early;
+
+    boolean hasTallies() {
+      for (In part : parts.values()) {
+        if (part.hasMore()) {
+          return true;
+        }
+      }
+      return false;
+    }
   }
 
   /** Held through each body. It comes before the memory's lock. */
@@ -246,7 +255,7 @@ final class Tallies {
 
   /** At a barrier, once the pages are settled: adds up the tallies, if that is still to do. */
   void finish() {
-    if (open) {
+    if (open && round.hasTallies()) {
       addUp(false);
     }
   }

@@ -60,6 +60,7 @@ final class Lambdas {
   void addFactories(ClassBuilder type) {
     for (int i = 0; i < sites.size(); i++) {
       InvokeDynamicInstruction call = sites.get(i).call;
+      String where = sites.get(i).where;
       ConstantDesc[] arguments = call.bootstrapArgs().toArray(ConstantDesc[]::new);
       DirectMethodHandleDesc body = (DirectMethodHandleDesc) arguments[1];
       arguments[1] = bridged(type, body, sites.get(i), "omp$bridge$" + i);
@@ -72,14 +73,15 @@ final class Lambdas {
           FLAGS,
           method ->
               method
-                  .with(MethodParametersAttribute.of(captures(call.typeSymbol(), body)))
+                  .with(MethodParametersAttribute.of(captures(call.typeSymbol(), body, where)))
                   .withCode(
                       code -> loadAll(code, call.typeSymbol()).invokedynamic(site).areturn()));
     }
   }
 
   /** Returns the captured variables' names, which the lambda's body has. */
-  private List<MethodParameterInfo> captures(MethodTypeDesc type, DirectMethodHandleDesc body) {
+  private List<MethodParameterInfo> captures(
+      MethodTypeDesc type, DirectMethodHandleDesc body, String where) {
     MethodModel method =
         body.owner().equals(owner.self)
             ? owner.loader.classes.method(
@@ -92,7 +94,9 @@ final class Lambdas {
     List<MethodParameterInfo> names = new ArrayList<>();
     int slot = 0;
     for (ClassDesc parameter : type.parameterList()) {
-      String name = "a captured " + parameter.displayName().replace("[]", " array");
+      String name =
+          "a variable at %s (javac -g keeps its name)"
+              .formatted(where.replaceAll("\\.java|[.;\\[/$]", ""));
       for (CodeElement element : code) {
         if (element instanceof LocalVariable variable && variable.slot() == slot) {
           name = variable.name().stringValue();

@@ -2,6 +2,7 @@ package dev.cohort.omp.cluster.page;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,9 +11,22 @@ import org.jspecify.annotations.Nullable;
  */
 final class PageTable {
   private static final int SMALLEST = 64;
+  private static final int BUCKETS = 1 << 14;
 
   private volatile @Nullable PagedArray[] slots = new PagedArray[SMALLEST];
   private int used;
+
+  /** Pages without the right to write, by hash. It spares most guards the look at an entry. */
+  private final AtomicIntegerArray unwritable = new AtomicIntegerArray(BUCKETS);
+
+  void countUnwritable(int hash, int pages) {
+    unwritable.addAndGet(hash & (BUCKETS - 1), pages);
+  }
+
+  /** Returns false only if this node has all rights to an array. */
+  boolean mayLackRights(Object array) {
+    return unwritable.get(System.identityHashCode(array) & (BUCKETS - 1)) != 0;
+  }
 
   @Nullable PagedArray find(Object array) {
     @Nullable PagedArray[] all = slots;

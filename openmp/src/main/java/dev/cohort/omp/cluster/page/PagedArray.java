@@ -63,6 +63,7 @@ public final class PagedArray extends WeakReference<Object> implements Cells {
   final long[] subscribers;
 
   private final int node;
+  private final PageTable table;
   private final byte[] rights;
   private final byte[] flags;
   private volatile int unreadable;
@@ -78,9 +79,10 @@ public final class PagedArray extends WeakReference<Object> implements Cells {
   /** Holds the array while another node may hand it to this one. */
   @Nullable Object kept;
 
-  PagedArray(Object array, int node, ReferenceQueue<Object> collected) {
+  PagedArray(Object array, int node, PageTable table, ReferenceQueue<Object> collected) {
     super(array, collected);
     this.node = node;
+    this.table = table;
     hash = System.identityHashCode(array);
     length = Array.getLength(array);
     type = Elements.in(array);
@@ -134,6 +136,7 @@ public final class PagedArray extends WeakReference<Object> implements Cells {
     }
     if ((right < WRITE) != (old < WRITE)) {
       unwritable += right < WRITE ? 1 : -1;
+      table.countUnwritable(hash, right < WRITE ? 1 : -1);
     }
   }
 

@@ -77,7 +77,7 @@ public final class Pages {
 
   /** Gives this node a right to the elements from first to last, until the next barrier. */
   public void need(Object array, int first, int last, byte right) {
-    PagedArray paged = table.find(array);
+    PagedArray paged = table.mayLackRights(array) ? table.find(array) : null;
     if (paged != null && first <= last && !paged.allows(first, last, right)) {
       acquire(paged, first, last, right);
     }
@@ -244,7 +244,7 @@ public final class Pages {
   private PagedArray entry(Object array) {
     PagedArray paged = table.find(array);
     if (paged == null) {
-      paged = new PagedArray(array, post.node, collected);
+      paged = new PagedArray(array, post.node, table, collected);
       table.add(paged);
     }
     return paged;
@@ -298,6 +298,9 @@ public final class Pages {
   public void holdPinned() {
     List<PagedArray> arrays;
     synchronized (this) {
+      if (pinned.isEmpty()) {
+        return;
+      }
       arrays = List.copyOf(pinned);
     }
     arrays.forEach(this::hold);
@@ -341,6 +344,9 @@ public final class Pages {
   public synchronized void forget(PagedArray array) {
     array.kept = null;
     array.clear();
+    for (int page = 0; page < array.pages(); page++) {
+      array.setRight(page, WRITE);
+    }
     byId.remove(array.id);
     dirty.remove(array);
     pinned.remove(array);

@@ -1,48 +1,52 @@
 package dev.cohort.omp.cluster.wire;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Objects;
 
 /** Reads what an {@link Out} wrote. */
 public final class In {
-  private final ByteBuffer buffer;
+  private final byte[] bytes;
+  private final int end;
+  private int next;
 
   In(byte[] bytes, int from, int count) {
-    buffer = ByteBuffer.wrap(bytes, from, count).order(ByteOrder.LITTLE_ENDIAN);
+    this.bytes = bytes;
+    next = from;
+    end = from + count;
   }
 
   public boolean hasMore() {
-    return buffer.hasRemaining();
+    return next < end;
   }
 
   public int getByte() {
-    return buffer.get();
+    return bytes[skip(1)];
   }
 
   public boolean getBoolean() {
-    return buffer.get() != 0;
+    return getByte() != 0;
   }
 
   public int getChar() {
-    return buffer.getChar();
+    return (char) Out.CHAR.get(bytes, skip(2));
   }
 
   public int getInt() {
-    return buffer.getInt();
+    return (int) Out.INT.get(bytes, skip(4));
   }
 
   public long getLong() {
-    return buffer.getLong();
+    return (long) Out.LONG.get(bytes, skip(8));
   }
 
   public <E extends Enum<E>> E getEnum(E[] constants) {
-    return constants[buffer.get()];
+    return constants[getByte()];
   }
 
   public String getString() {
     char[] chars = new char[getInt()];
     for (int i = 0; i < chars.length; i++) {
-      chars[i] = buffer.getChar();
+      chars[i] = (char) getChar();
     }
     return new String(chars);
   }
@@ -53,35 +57,34 @@ public final class In {
 
   /** Returns bytes whose count the reader knows. */
   public byte[] getBytes(int count) {
-    byte[] bytes = new byte[count];
-    buffer.get(bytes);
-    return bytes;
+    int at = skip(count);
+    return Arrays.copyOfRange(bytes, at, at + count);
   }
 
   /** Returns a reader of the next part, and goes on after it. */
   public In getPart() {
     int count = getInt();
-    return new In(buffer.array(), skip(count), count);
+    return new In(bytes, skip(count), count);
   }
 
   /** Reads elements into a primitive array. */
   public void getElements(Elements type, Object array, int from, int count) {
-    type.copyIn(buffer.array(), skip(count * type.width), array, from, count);
+    type.copyIn(bytes, skip(count * type.width), array, from, count);
   }
 
   /** Returns a second reader of the rest. */
   public In copy() {
-    return new In(buffer.array(), buffer.position(), buffer.remaining());
+    return new In(bytes, next, end - next);
   }
 
   /** Passes bytes, and returns where they start in {@link #array}. */
   int skip(int count) {
-    int at = buffer.position();
-    buffer.position(at + count);
+    int at = Objects.checkFromIndexSize(next, count, end);
+    next += count;
     return at;
   }
 
   byte[] array() {
-    return buffer.array();
+    return bytes;
   }
 }

@@ -1,19 +1,28 @@
 package dev.cohort.omp.cluster.wire;
 
-import java.nio.ByteBuffer;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** A message, or a part of one, that is being written. {@link In} reads it. */
 public final class Out {
-  private static final int LONGEST = Integer.MAX_VALUE - 16;
+  static final VarHandle CHAR = view(char[].class);
+  static final VarHandle INT = view(int[].class);
+  static final VarHandle LONG = view(long[].class);
 
-  private ByteBuffer buffer = ByteBuffer.allocate(96).order(ByteOrder.LITTLE_ENDIAN);
+  private static final int LONGEST = Integer.MAX_VALUE - 16;
+  private static final byte[] NOTHING = {};
+
+  private byte[] bytes = NOTHING;
+  private int size;
 
   /** Starts an empty message. */
   public Out() {}
 
   public Out putByte(int value) {
-    room(1).put((byte) value);
+    int at = extend(1);
+    bytes[at] = (byte) value;
     return this;
   }
 
@@ -22,17 +31,20 @@ public final class Out {
   }
 
   public Out putChar(int value) {
-    room(2).putChar((char) value);
+    int at = extend(2);
+    CHAR.set(bytes, at, (char) value);
     return this;
   }
 
   public Out putInt(int value) {
-    room(4).putInt(value);
+    int at = extend(4);
+    INT.set(bytes, at, value);
     return this;
   }
 
   public Out putLong(long value) {
-    room(8).putLong(value);
+    int at = extend(8);
+    LONG.set(bytes, at, value);
     return this;
   }
 
@@ -45,22 +57,20 @@ public final class Out {
   /** Adds a string's chars, since an encoding would lose those that are not valid text. */
   public Out putString(String text) {
     putInt(text.length());
-    room(2L * text.length());
     for (int i = 0; i < text.length(); i++) {
-      buffer.putChar(text.charAt(i));
+      putChar(text.charAt(i));
     }
     return this;
   }
 
   /** Adds bytes, after their count. */
-  public Out putBytes(byte[] bytes) {
-    return putBytes(bytes, 0, bytes.length);
+  public Out putBytes(byte[] some) {
+    return putBytes(some, 0, some.length);
   }
 
   /** Adds a range of bytes, after their count. */
-  public Out putBytes(byte[] bytes, int from, int count) {
-    room(4L + count).putInt(count).put(bytes, from, count);
-    return this;
+  public Out putBytes(byte[] some, int from, int count) {
+    return putInt(count).append(some, from, count);
   }
 
   /** Adds a part, for {@link In#getPart}. */
@@ -70,20 +80,24 @@ public final class Out {
 
   /** Adds elements of a primitive array. */
   public Out putElements(Elements type, Object array, int from, int count) {
-    int at = room((long) count * type.width).position();
-    type.copyOut(array, from, count, buffer.array(), at);
-    buffer.position(at + count * type.width);
+    int at = extend((long) count * type.width);
+    type.copyOut(array, from, count, bytes, at);
     return this;
   }
 
   /** Adds all that another has. */
   public Out append(Out other) {
-    room(other.size()).put(other.array(), 0, other.size());
+    return append(other.bytes, 0, other.size);
+  }
+
+  private Out append(byte[] some, int from, int count) {
+    int at = extend(count);
+    System.arraycopy(some, from, bytes, at, count);
     return this;
   }
 
   public int size() {
-    return buffer.position();
+    return size;
   }
 
   /** Returns a reader of what has been written. */
@@ -92,23 +106,32 @@ public final class Out {
   }
 
   Out clear() {
-    buffer.clear();
+    size = 0;
     return this;
   }
 
   byte[] array() {
-    return buffer.array();
+    return bytes;
   }
 
-  private ByteBuffer room(long bytes) {
-    if (buffer.remaining() < bytes) {
-      long needed = size() + bytes;
-      if (needed > LONGEST) {
-        throw new IllegalStateException("one synchronisation cannot send a node more than 2 GiB");
-      }
-      int capacity = (int) Math.min(LONGEST, Math.max(needed, 2L * buffer.capacity()));
-      buffer = ByteBuffer.allocate(capacity).order(ByteOrder.LITTLE_ENDIAN).put(buffer.flip());
+  /** Makes the message longer, and returns where the new bytes start. */
+  private int extend(long count) {
+    if (bytes.length - size < count) {
+      grow(size + count);
     }
-    return buffer;
+    int at = size;
+    size += (int) count;
+    return at;
+  }
+
+  private void grow(long needed) {
+    if (needed > LONGEST) {
+      throw new IllegalStateException("one synchronisation cannot send a node more than 2 GiB");
+    }
+    bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length + 64, (int) needed, LONGEST));
+  }
+
+  private static VarHandle view(Class<?> arrayType) {
+    return MethodHandles.byteArrayViewVarHandle(arrayType, ByteOrder.LITTLE_ENDIAN);
   }
 }

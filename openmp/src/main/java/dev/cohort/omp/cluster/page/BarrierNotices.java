@@ -8,6 +8,7 @@ import static dev.cohort.omp.cluster.page.PagedArray.LENT;
 import static dev.cohort.omp.cluster.page.PagedArray.NONE;
 import static dev.cohort.omp.cluster.page.PagedArray.READ;
 import static dev.cohort.omp.cluster.page.PagedArray.UNUSED;
+import static dev.cohort.omp.cluster.page.PagedArray.WASTED;
 
 import dev.cohort.omp.cluster.wire.In;
 import dev.cohort.omp.cluster.wire.Kind;
@@ -228,10 +229,12 @@ public final class BarrierNotices {
   }
 
   private void takeCopy(PagedArray array, int page, In copy) {
-    if (array.right(page) == UNUSED) {
+    boolean unused = array.right(page) == UNUSED;
+    if (unused && array.is(page, WASTED)) {
       array.set(page, FETCHED, false);
       forNode(unsubscriptions, array.homes[page], array, page);
     }
+    array.set(page, WASTED, unused);
     drop(array, page);
     array.readPage(page, copy);
     array.setRight(page, UNUSED);

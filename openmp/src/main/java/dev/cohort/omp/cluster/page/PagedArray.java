@@ -53,6 +53,11 @@ public final class PagedArray extends WeakReference<Object> implements Cells {
   /** It has been fetched before, and so is likely to be wanted again. */
   static final int FETCHED = 16;
 
+  /**
+   * The last copy that came unasked was never used. A fetch costs more, so it takes two to stop.
+   */
+  static final int WASTED = 32;
+
   final int hash;
   final int length;
   final Elements type;

@@ -9,7 +9,6 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletionException;
@@ -44,14 +43,22 @@ final class QueueCommands {
       System.err.println("cohort: job " + job.id());
       int status = follow(job);
       if (status == 0 && result != null) {
-        Files.write(result, job.result().join());
+        save(job.result().join(), result);
       }
       return status;
-    } catch (ContractorException | CompletionException | IOException e) {
+    } catch (ContractorException | CompletionException e) {
       Throwable cause = e instanceof CompletionException ? e.getCause() : e;
       System.err.println(
           "cohort: " + (cause instanceof ContractorException ? cause.getMessage() : cause));
       return 1;
+    }
+  }
+
+  private static void save(byte[] result, Path file) {
+    try (OutputStream out = new FileOutputStream(file.toFile())) {
+      out.write(result);
+    } catch (IOException e) {
+      throw new ContractorException("cannot write the result: " + e.getMessage(), e);
     }
   }
 

@@ -8,6 +8,7 @@ import dev.cohort.launcher.JavaCommand;
 import dev.cohort.launcher.JobPart;
 import dev.cohort.launcher.program.Executable;
 import dev.cohort.omp.Omp;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -96,6 +97,9 @@ final class SubmitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    if (result != null && !canBeWritten(result.toAbsolutePath())) {
+      throw new ContractorException("cannot write the result to " + result);
+    }
     return QueueCommands.submit(submission(), waits || result != null, result);
   }
 
@@ -162,11 +166,19 @@ final class SubmitCommand implements Callable<Integer> {
     }
   }
 
+  /** It is asked before the job runs, and leaves an earlier result as it is. */
+  private static boolean canBeWritten(Path file) {
+    Path folder = file.resolveSibling("");
+    return Files.exists(file)
+        ? !Files.isDirectory(file) && Files.isWritable(file)
+        : Files.isDirectory(folder) && Files.isWritable(folder);
+  }
+
   private static byte[] read(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
+    try (InputStream in = new FileInputStream(file.toFile())) {
       return in.readNBytes(Submission.MOST_INPUT_BYTES + 1);
     } catch (IOException e) {
-      throw new ContractorException("cannot read the input " + file + ": " + e, e);
+      throw new ContractorException("cannot read the input " + e.getMessage(), e);
     }
   }
 

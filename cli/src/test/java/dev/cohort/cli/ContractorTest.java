@@ -161,22 +161,34 @@ class ContractorTest extends CommandFixture {
   }
 
   @Test
-  void aJobOutlivesItsClientAndItsPoolDoesNotOutliveIt() throws Exception {
-    declare(1);
+  void aJobOutlivesItsClientAndTakesItsPoolAndProcessesWithIt() throws Exception {
+    Run start = declare(1);
     Job job;
     try (Client first = Client.open(home.root())) {
       job = client.job(first.submit(Submission.of(Contractors.Obedient.class)).id());
     }
-    assertThat(job.pool().receive("out").text()).isEqualTo("listening");
+    long pid = Long.parseLong(job.pool().receive("out").text());
+    ProcessHandle child = ProcessHandle.of(pid).orElseThrow();
     job.pool().send("in", "3");
     assertThatThrownBy(job.result()::get).hasMessageContaining("ended with status 3");
     assertThatThrownBy(() -> job.pool().receive("out"))
         .hasMessageContaining("has gone with its job");
+    start.await("the job's child to die", () -> Run.isGone(child));
   }
 
-  private void declare(int processors) throws Exception {
-    assertThat(cohort("executive", "start", "--processors", "" + processors).quietLines())
-        .hasSize(2);
+  @Test
+  void aBadFileIsRefusedBeforeAnythingIsQueued() throws Exception {
+    Run input = cohort("submit", "--input", "absent", "Main");
+    Run result = cohort("submit", "--result", "absent/result", "Main");
+    assertThat(input.failure(1)).startsWith("cohort: cannot read the input absent (");
+    assertThat(result.failure(1)).contains("cannot write the result to absent/result");
+    assertThat(home.root()).doesNotExist();
+  }
+
+  private Run declare(int processors) throws Exception {
+    Run start = cohort("executive", "start", "--processors", "" + processors);
+    assertThat(start.quietLines()).hasSize(2);
+    return start;
   }
 
   private Job gated(String name, int processors) {

@@ -43,10 +43,11 @@ final class Contractors {
     }
   }
 
-  /** Waits for a message in its pool, and fails with the status that it holds. */
+  /** Sends the id of a child that it leaves behind, and fails with the status that it receives. */
   static class Obedient {
-    static void main() throws InterruptedException {
-      Contract.current().pool().send("out", "listening");
+    static void main() throws IOException, InterruptedException {
+      Process child = new ProcessBuilder("sleep", "100").start();
+      Contract.current().pool().send("out", "" + child.pid());
       System.exit(Integer.parseInt(Contract.current().pool().receive("in").text()));
     }
   }

@@ -26,7 +26,7 @@ class ContractorsAcrossHostsTest extends ClusterFixture {
     // Only node1 has this copy.
     String census = "/dev/shm/census";
     on(1, List.of("cp", "-r", EXAMPLES.resolve("census").toString(), census)).quietLines();
-    String id = submit("--nodes", "node1,node3,node2", census);
+    String id = submit("--nodes", "node1,node3,node2,root@node2", census);
     on(1, List.of("rm", "-r", census)).quietLines();
 
     assertThat(onNode(1, "logs", "-f", id).quietLines())
@@ -69,6 +69,8 @@ class ContractorsAcrossHostsTest extends ClusterFixture {
             Contractors.Gated.class.getName(),
             "held");
     write("shouter/contractor.toml", Contractors.SHOUTER);
+    assertThat(onNode(1, "submit", "--slurm", "-n", "5", "shouter").failure(1))
+        .contains("node1 has only 4");
     write("input", "hi");
     Run call = onNode(1, "submit", "--slurm", "--input", "input", "--result", "result", "shouter");
     assertThat(call.status()).as(call.err()).isZero();
@@ -76,7 +78,10 @@ class ContractorsAcrossHostsTest extends ClusterFixture {
 
     Run follower = onNode(1, "logs", "-f", id);
     ProcessHandle worker = follower.awaitProcesses("held").getFirst();
-    assertThat(onNode(1, "jobs").quietLines().get(1)).matches(id + " +running +1 +node2 .*");
+    assertThat(onNode(1, "jobs").quietLines())
+        .as("the heading, and the two jobs that were not refused")
+        .hasSize(3)
+        .anyMatch(line -> line.matches(id + " +running +1 +node2 .*"));
     assertThat(onNode(1, "cancel", id).status()).isZero();
     assertThat(follower.failure(130)).contains("the job was cancelled");
     follower.await("the worker to die", () -> Run.isGone(worker));

@@ -56,12 +56,11 @@ final class Database implements AutoCloseable {
   Database(Path file) {
     this.file = file;
     SQLiteConfig config = new SQLiteConfig();
-    // With that, the log needs no shared memory, which a network file system lacks.
-    config.setLockingMode(SQLiteConfig.LockingMode.EXCLUSIVE);
-    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
     config.setGetGeneratedKeys(false);
     try {
       connection = config.createConnection("jdbc:sqlite:" + file.toUri());
+      // If that comes first, the log needs no shared memory, which a network file system lacks.
+      var _ = query("PRAGMA locking_mode = EXCLUSIVE", row -> row.getString(1));
       int format = query("PRAGMA user_version", row -> row.getInt(1)).getFirst();
       if (format > FORMAT) {
         connection.close();
@@ -72,6 +71,7 @@ final class Database implements AutoCloseable {
       var _ = query("PRAGMA journal_mode = WAL", row -> row.getString(1));
       // Submitters' variables may be secrets.
       var _ = query("PRAGMA secure_delete = FAST", row -> row.getString(1));
+      update("PRAGMA synchronous = FULL");
       connection.setAutoCommit(false);
       if (format == 0) {
         TABLES.forEach(this::update);
@@ -87,7 +87,10 @@ final class Database implements AutoCloseable {
   void update(String sql, @Nullable Object... values) {
     try {
       changed = true;
-      prepare(sql, values).executeUpdate();
+      PreparedStatement statement = prepare(sql, values);
+      statement.executeUpdate();
+      // It is kept, and would keep a large message with it.
+      statement.clearParameters();
     } catch (SQLException e) {
       throw new Failure(file, e);
     }

@@ -1,14 +1,11 @@
 package dev.cohort.contractor.executive;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.cohort.contractor.JobRecord;
 import dev.cohort.contractor.NodeStatus;
 import dev.cohort.contractor.program.Header;
 import dev.cohort.contractor.queue.Entry;
 import dev.cohort.contractor.queue.Node;
 import dev.cohort.contractor.queue.Note;
-import dev.cohort.contractor.queue.Peer;
 import dev.cohort.contractor.queue.Role;
 import dev.cohort.contractor.wire.Line;
 import dev.cohort.contractor.wire.Request;
@@ -18,21 +15,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 
 /** Answers what clients and other nodes' executives say on the socket. */
 final class Desk implements Line.Listener {
   private static final long CANCEL_MILLIS = 5000;
-  private static final long SURVEY_SECONDS = 10;
-  private static final Duration RECENT = Duration.ofDays(7);
 
   private final Hub hub;
   private final Executive executive;
@@ -77,7 +69,7 @@ final class Desk implements Line.Listener {
       case Request.Read read -> outputs.read(read);
       case Request.Fetch fetch -> outputs.fetch(fetch);
       case Request.Post post -> pools.post(post);
-      case Request.Survey survey -> new Request.Nodes(survey(survey));
+      case Request.Survey survey -> new Request.Nodes(new Census(hub).take(survey));
       case Request.Status _ -> hub.ask(Node::status);
       case Request.Start start -> start(start.processors());
       case Request.Stop _ -> new Request.Jobs(executive.stop());
@@ -138,39 +130,6 @@ final class Desk implements Line.Listener {
     }
     hub.release();
     return hub.ask(Node::status);
-  }
-
-  private List<NodeStatus> survey(Request.Survey survey) {
-    Map<String, String> ways = new LinkedHashMap<>();
-    survey.nodes().forEach(name -> ways.put(name, survey.ssh()));
-    if (ways.isEmpty()) {
-      ways.put(hub.name(), "");
-      for (Entry entry : hub.ask(_ -> hub.store.since(hub.now().minus(RECENT)))) {
-        for (String name : entry.order().nodes()) {
-          if (entry.role() != Role.SLURM && !hub.isHere(name)) {
-            ways.put(name, entry.order().ssh());
-          }
-        }
-      }
-    }
-    List<CompletableFuture<NodeStatus>> answers = new ArrayList<>();
-    ways.forEach((name, ssh) -> answers.add(statusOf(name, ssh)));
-    return answers.stream().map(CompletableFuture::join).toList();
-  }
-
-  private CompletableFuture<NodeStatus> statusOf(String name, String ssh) {
-    if (hub.isHere(name)) {
-      return CompletableFuture.completedFuture(hub.ask(Node::status));
-    }
-    return hub.links
-        .call(new Peer(name, ssh), new Request.Status())
-        .exceptionally(e -> down(name, String.valueOf(requireNonNull(e.getCause()).getMessage())))
-        .completeOnTimeout(
-            down(name, "no answer in " + SURVEY_SECONDS + " s"), SURVEY_SECONDS, TimeUnit.SECONDS);
-  }
-
-  private static NodeStatus down(String name, String problem) {
-    return new NodeStatus(name, problem, 0, 0, false, 0, 0);
   }
 
   private boolean stage(Request.Stage stage) throws IOException {

@@ -38,6 +38,8 @@ public final class Executive {
   private static final long TICK_MILLIS = 200;
   private static final long LOCK_MILLIS = 30_000;
   private static final Duration TIDYING = Duration.ofDays(1);
+  private static final long USUAL_HEAP_BYTES = 128 << 20;
+  private static final long HEAP_LOOK_MILLIS = 5000;
 
   private final Home home;
   private final Database database;
@@ -111,6 +113,7 @@ public final class Executive {
     Threads.start(() -> accept(server, desk));
     Threads.start(slurm::watch);
     Threads.start(this::tidy);
+    Threads.start(Executive::giveMemoryBack);
     Runtime.getRuntime().addShutdownHook(new Thread(this::stopAtSignal));
     System.out.println(Ignition.READY);
     while (!stopped.await(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
@@ -195,6 +198,16 @@ public final class Executive {
                   .flatMap(entry -> entry.order().work().items().stream())
                   .toList());
       Threads.pause(TIDYING.toMillis());
+    }
+  }
+
+  /** A few large messages would else leave a gigabyte of garbage, for as long as jobs run. */
+  private static void giveMemoryBack() {
+    while (true) {
+      Threads.pause(HEAP_LOOK_MILLIS);
+      if (Runtime.getRuntime().totalMemory() > USUAL_HEAP_BYTES) {
+        System.gc();
+      }
     }
   }
 

@@ -10,9 +10,7 @@ import dev.cohort.contractor.program.Wish;
 import dev.cohort.contractor.program.Work;
 import dev.cohort.contractor.queue.Entry;
 import dev.cohort.contractor.queue.Needs;
-import dev.cohort.contractor.queue.Node;
 import dev.cohort.contractor.queue.Order;
-import dev.cohort.contractor.queue.Peer;
 import dev.cohort.contractor.queue.Role;
 import dev.cohort.contractor.wire.Home;
 import dev.cohort.contractor.wire.Request;
@@ -31,7 +29,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 
 /** Turns a submission into a stored job, or refuses it. */
 final class Intake {
@@ -40,11 +37,13 @@ final class Intake {
 
   private final Hub hub;
   private final SlurmJobs slurm;
+  private final Admission admission;
   private long lastPlace;
 
   Intake(Hub hub, SlurmJobs slurm) {
     this.hub = hub;
     this.slurm = slurm;
+    admission = new Admission(hub);
   }
 
   void submit(Request.Submit submit) throws IOException, InterruptedException {
@@ -65,15 +64,15 @@ final class Intake {
   private void queue(Request.Submit submit) throws IOException {
     Wish wish = submit.wish();
     Path folder = Path.of(wish.folder());
-    Header header = wish.installed() ? describe(wish) : Header.of(wish.program(), folder);
-    List<String> nodes = nodesOf(wish, header.nodes());
+    Header header = wish.installed() ? admission.describe(wish) : Header.of(wish.program(), folder);
+    List<String> nodes = admission.nodesOf(wish, header.nodes());
     Needs needs =
         new Needs(
             wish.processors() > 0 ? wish.processors() : header.processors(),
             Objects.requireNonNullElse(wish.shape(), header.shape()),
             wish.installed() && !wish.slurm() ? wish.program() : "");
     if (!wish.slurm()) {
-      admit(needs, nodes, wish.ssh());
+      admission.admit(needs, nodes, wish.ssh());
     }
     Depot depot = hub.home.depot();
     Work work =
@@ -102,86 +101,6 @@ final class Intake {
             node.submit(order);
           });
     }
-  }
-
-  /** Names that mean "here" would mean another machine once the job has travelled. */
-  private List<String> nodesOf(Wish wish, List<String> usual) {
-    List<String> names = wish.nodes().isEmpty() ? usual : wish.nodes();
-    names.forEach(hub::isHere);
-    if (names.isEmpty() && !wish.slurm()) {
-      return List.of(hub.name());
-    }
-    return names.stream()
-        .map(name -> name.matches("(?i)localhost|127\\.0\\.0\\.1|::1") ? hub.name() : name)
-        .distinct()
-        .toList();
-  }
-
-  private Header describe(Wish wish) throws IOException {
-    if (!wish.program().matches("\\w[\\w.-]*") && !Path.of(wish.program()).isAbsolute()) {
-      throw new ContractorException(
-          "'" + wish.program() + "' is neither a contractor's name nor an absolute path");
-    }
-    List<String> nodes = nodesOf(wish, List.of());
-    if (wish.slurm()
-        || (nodes.stream().anyMatch(hub::isHere) && hub.hasInstalled(wish.program()))) {
-      return Header.ofInstalled(wish.program(), hub.home);
-    }
-    return firstAnswer(
-        nodes,
-        name ->
-            hub.isHere(name)
-                ? CompletableFuture.failedFuture(Header.notInstalled(wish.program(), hub.home))
-                : hub.links.call(new Peer(name, wish.ssh()), new Request.Describe(wish.program())),
-        reasons -> String.join("; ", reasons));
-  }
-
-  /** Refuses a job unless some node is known that could hold it. */
-  private void admit(Needs needs, List<String> nodes, String ssh) {
-    String misfit = hub.ask(node -> node.misfit(needs));
-    if (misfit.isEmpty() && nodes.stream().anyMatch(hub::isHere)) {
-      return;
-    }
-    var _ =
-        firstAnswer(
-            nodes,
-            name ->
-                (hub.isHere(name)
-                        ? CompletableFuture.completedFuture(misfit)
-                        : hub.links.call(new Peer(name, ssh), new Request.Misfit(needs)))
-                    .thenApply(why -> fitting(name, why)),
-            reasons -> Node.refusal(needs, reasons));
-  }
-
-  private static String fitting(String node, String misfit) {
-    if (!misfit.isEmpty()) {
-      throw new ContractorException(node + " " + misfit);
-    }
-    return node;
-  }
-
-  /** Asks all nodes at once, and refuses the job with their reasons if all fail. */
-  private static <T> T firstAnswer(
-      List<String> nodes,
-      Function<String, CompletableFuture<T>> question,
-      Function<List<String>, String> refusal) {
-    List<CompletableFuture<T>> answers = nodes.stream().map(question).toList();
-    CompletableFuture<Optional<T>> first = new CompletableFuture<>();
-    var _ =
-        CompletableFuture.allOf(
-                answers.stream()
-                    .map(answer -> answer.thenAccept(value -> first.complete(Optional.of(value))))
-                    .toArray(CompletableFuture<?>[]::new))
-            .whenComplete((_, _) -> first.complete(Optional.empty()));
-    return first
-        .join()
-        .orElseThrow(
-            () ->
-                new ContractorException(
-                    refusal.apply(
-                        answers.stream()
-                            .map(answer -> String.valueOf(answer.exceptionNow().getMessage()))
-                            .toList())));
   }
 
   /** Returns the variables that follow a job to other nodes, as they do under the launcher. */

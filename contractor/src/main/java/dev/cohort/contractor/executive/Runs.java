@@ -39,7 +39,8 @@ final class Runs {
   void start(Entry entry, Allotment cores, Map<String, String> environment) {
     Runnable job =
         () -> {
-          Outcome outcome = run(entry, cores, environment);
+          Outcome outcome = run(entry, cores, Strays.marked(environment, entry.id()));
+          Strays.end(entry.id());
           hub.step(
               node -> {
                 threads.remove(entry.id());

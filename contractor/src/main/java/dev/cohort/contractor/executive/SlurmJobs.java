@@ -42,6 +42,7 @@ final class SlurmJobs {
 
   /** The entry is stored first, so that no job runs of which nothing is known. */
   void submit(Entry entry, Map<String, String> own) throws IOException {
+    List<String> command = new Slurm(own).commandFor(entry.order());
     Terms terms = Terms.of(entry, entry.order().work().program(), hub.home);
     terms.save();
     hub.step(
@@ -50,7 +51,7 @@ final class SlurmJobs {
           node.record(entry);
         });
     try {
-      String number = slurmOf(entry).submit(entry.order(), terms);
+      String number = slurmOf(entry).submit(command, terms);
       change(entry.id(), now -> handed(now, number));
     } catch (ContractorException e) {
       giveUp(entry, String.valueOf(e.getMessage()));
@@ -112,7 +113,9 @@ final class SlurmJobs {
         String state = states.getOrDefault(number, Slurm.FORGOTTEN);
         if (Slurm.isOver(state) && over.add(entry.id()) && overBefore.contains(entry.id())) {
           look();
-          change(entry.id(), now -> now.ended(hub.now(), SLURM, 1, whyEnded(now, number, state)));
+          change(
+              entry.id(),
+              now -> now.ended(hub.now(), now.job().node(), 1, whyEnded(now, number, state)));
         }
       }
     }

@@ -92,7 +92,7 @@ final class HeaderText {
         "processors",
         "processors must be a whole number from 1 to "
             + Header.MOST_PROCESSORS
-            + ", not in quotes");
+            + (toml.isString("processors") ? ", not in quotes" : ""));
   }
 
   private Shape shape() {

@@ -3,10 +3,15 @@ package dev.cohort.contractor.program;
 import static java.util.Objects.requireNonNull;
 
 import dev.cohort.contractor.Contract;
+import dev.cohort.contractor.ContractorException;
 import dev.cohort.launcher.JavaCommand;
+import dev.cohort.launcher.program.ClassPath;
 import dev.cohort.launcher.program.Executable;
 import dev.cohort.launcher.remote.Depot;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,6 +23,9 @@ import java.util.stream.Stream;
 
 /** Compiles a contractor and copies it, so that a job is what it was when it was submitted. */
 public final class Packer {
+  private static final String ADDS_CLASSES =
+      "(--module-path|--patch-module|-javaagent|-Xbootclasspath|-Djava.system.class.loader).*";
+
   private Packer() {}
 
   /**
@@ -49,11 +57,12 @@ public final class Packer {
         new Executable(allOptions, given, Map.of(), "")
             .withEntries(entry -> List.of(folder.resolve(entry).normalize().toString()));
 
+    List<String> roles = List.of(header.workers(), header.manager(), header.coordinator());
     Set<String> needed = new LinkedHashSet<>();
     Set<String> entries = new LinkedHashSet<>();
     Map<String, byte[]> compiled = new HashMap<>(classes);
     Map<String, String> mains = new HashMap<>(Map.of("", ""));
-    for (String role : List.of(header.workers(), header.manager(), header.coordinator())) {
+    for (String role : roles) {
       if (!mains.containsKey(role)) {
         Executable one =
             Executable.of(new JavaCommand(base.options(), base.classPath(), role, List.of()));
@@ -67,9 +76,20 @@ public final class Packer {
     entries.remove(api);
     base.options().forEach(needed::remove);
     List<String> merged = Stream.concat(needed.stream(), base.options().stream()).toList();
+    Executable whole = new Executable(merged, List.copyOf(entries), compiled, "");
+    for (String role : roles) {
+      if (!role.isEmpty() && !Header.isFile(role) && lacks(whole, role)) {
+        throw new ContractorException(
+            "there is no class %s on the class path%s"
+                .formatted(
+                    role,
+                    Files.isDirectory(folder.resolve(role))
+                        ? ", and the folder " + role + " has no " + Header.FILE
+                        : ""));
+      }
+    }
     Set<Depot.Item> items = new LinkedHashSet<>();
-    Executable kept =
-        depot.keep(new Executable(merged, List.copyOf(entries), compiled, ""), folder, items);
+    Executable kept = depot.keep(whole, folder, items);
     return new Program(
         kept.options(),
         kept.classPath(),
@@ -77,5 +97,25 @@ public final class Packer {
         requireNonNull(mains.get(header.manager())),
         requireNonNull(mains.get(header.coordinator())),
         List.copyOf(items));
+  }
+
+  /**
+   * Tells whether a main class is sure to be missing, which would otherwise show only when the
+   * job's turn comes. It may also be in a module, or be a translated program with its starter.
+   */
+  private static boolean lacks(Executable program, String main) throws IOException {
+    String file = main.replace('.', '/') + ".class";
+    if (!main.matches("[^/ ]+")
+        || program.compiled().containsKey(file)
+        || program.options().stream().anyMatch(option -> option.matches(ADDS_CLASSES))) {
+      return false;
+    }
+    List<URL> places = new ArrayList<>();
+    for (Path entry : ClassPath.expand(program.classPath())) {
+      places.add(entry.toUri().toURL());
+    }
+    try (URLClassLoader loader = new URLClassLoader(places.toArray(URL[]::new))) {
+      return loader.getResource(file) == null;
+    }
   }
 }

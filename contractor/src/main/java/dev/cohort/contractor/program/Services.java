@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A coordinator's services, which its workers call through a socket in its private folder. */
@@ -63,8 +64,23 @@ public final class Services implements Line.Listener {
     if (service == null) {
       throw new ContractorException("the coordinator has no service '" + call.name() + "'");
     }
-    byte[] answer = requireNonNull(service.apply(call.argument()), "a service returned null");
-    return Request.checked(answer, "an answer");
+    try {
+      byte[] answer = requireNonNull(service.apply(call.argument()), "it returned null");
+      return Request.checked(answer, "an answer");
+    } catch (RuntimeException e) {
+      throw new ContractorException(
+          "the coordinator's service '" + call.name() + "' failed" + placeOf(e) + ": " + e, e);
+    }
+  }
+
+  /** Only a message reaches the caller, so it names the line of the service's own code. */
+  private static String placeOf(RuntimeException failure) {
+    return Stream.of(failure.getStackTrace())
+        .takeWhile(frame -> !frame.getClassName().equals(Services.class.getName()))
+        .filter(frame -> !frame.getClassName().matches("(java|jdk|sun|dev\\.cohort)\\..*"))
+        .findFirst()
+        .map(frame -> " at " + frame)
+        .orElse("");
   }
 
   private synchronized Line line() throws IOException {

@@ -42,8 +42,8 @@ public record Slurm(Map<String, String> environment) {
     return state.equals(FORGOTTEN) || state.matches(ENDED_STATES);
   }
 
-  /** Submits a job whose terms are in its folder, and returns Slurm's number for it. */
-  public String submit(Order order, Terms terms) {
+  /** Returns the command that would submit a job, or refuses one that no node could hold. */
+  public List<String> commandFor(Order order) {
     int processors = order.needs().processors();
     List<String> words = new ArrayList<>(List.of("sbatch", "--parsable", "--no-requeue"));
     words.addAll(List.of("--output=/dev/null", "--job-name=" + order.work().name()));
@@ -60,7 +60,7 @@ public record Slurm(Map<String, String> environment) {
     }
     boolean fitsOne = nodes.values().stream().anyMatch(count -> count >= processors);
     boolean maySpread =
-        terms.program().isPlain()
+        order.work().program().isPlain()
             && !order.work().threaded()
             && order.needs().shape() == Shape.SCATTERED;
     if (fitsOne) {
@@ -75,7 +75,12 @@ public record Slurm(Map<String, String> environment) {
                   ? List.of("Slurm has none of " + order.nodes())
                   : reasons.stream().limit(10).toList()));
     }
-    String number = run(words, scriptFor(terms)).strip().split(";", -1)[0];
+    return words;
+  }
+
+  /** Submits a job whose terms are in its folder, and returns Slurm's number for it. */
+  public String submit(List<String> command, Terms terms) {
+    String number = run(command, scriptFor(terms)).strip().split(";", -1)[0];
     if (!number.matches("[0-9]+")) {
       throw new ContractorException("sbatch gave no job's number, but: " + number);
     }

@@ -97,6 +97,7 @@ public final class Ignition {
     words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     words.addAll(
         List.of("-XX:TieredStopAtLevel=1", "-XX:+NeverActAsServerClassMachine", "-Xms16m"));
+    words.add("-XX:-ShrinkHeapInSteps");
     words.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-XX:+DisplayVMOutputToStderr"));
     words.addAll(List.of("-Xlog:disable", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8"));
     String rankCache = System.getProperty("cohort.rank.cache");

@@ -11,15 +11,17 @@ import dev.cohort.contractor.Shape;
 import dev.cohort.contractor.program.Program;
 import dev.cohort.contractor.program.Work;
 import dev.cohort.contractor.queue.Entry;
+import dev.cohort.contractor.queue.Key;
 import dev.cohort.contractor.queue.Needs;
 import dev.cohort.contractor.queue.Order;
 import dev.cohort.contractor.queue.Role;
-import dev.cohort.contractor.wire.Codec;
 import dev.cohort.contractor.wire.Request;
 import dev.cohort.launcher.remote.Depot;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class StoreTest {
   private static final String ID = "job";
+  private static final String FILE = "a ?#%20 queue.db";
 
   @TempDir Path folder;
 
@@ -44,11 +47,34 @@ class StoreTest {
     }
   }
 
-  /** If this fails, raise the format's version, and convert the queues that users have. */
+  /**
+   * If this fails, leave the file alone: raise the format, and convert the queues that users have.
+   */
   @Test
-  void anEntrysBytesAreThoseOfItsFormat() {
-    assertThat(Map.of(Database.FORMAT, Arrays.hashCode(Codec.encode(entry()))))
-        .isEqualTo(Map.of(1, -380556364));
+  void aStoredQueueOfFormat1IsRead() throws IOException {
+    try (InputStream stored = requireNonNull(getClass().getResourceAsStream("format-1.db"))) {
+      Files.copy(stored, folder.resolve(FILE));
+    }
+    try (Database database = open()) {
+      Store store = new Store(database);
+      assertThat(store.unfinished()).containsExactly(entry());
+      assertThat(store.find(new Key("old", Role.RUNNER)))
+          .extracting(old -> old.job().status(), old -> old.job().message())
+          .containsExactly(3, "why");
+      assertThat(store.processors()).isEqualTo(6);
+      assertThat(store.environmentOf(entry().order())).isEqualTo(Map.of("K", "V", "OWN", "é"));
+      assertThat(requireNonNull(store.pools().post(post(2, null))).text()).isEqualTo("kept");
+    }
+  }
+
+  @Test
+  void aQueueNeverNeedsSharedMemory() {
+    for (int opening = 0; opening < 2; opening++) {
+      try (Database database = open()) {
+        assertThat(database.query("PRAGMA synchronous", row -> row.getInt(1))).containsExactly(2);
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder(FILE, FILE + "-wal");
+      }
+    }
   }
 
   @Test
@@ -93,7 +119,7 @@ class StoreTest {
   }
 
   private Database open() {
-    return new Database(folder.resolve("a ?#%20 queue.db"));
+    return new Database(folder.resolve(FILE));
   }
 
   private static Request.Post post(long number, @Nullable Message message) {

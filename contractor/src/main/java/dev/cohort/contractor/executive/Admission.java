@@ -1,0 +1,105 @@
+package dev.cohort.contractor.executive;
+
+import dev.cohort.contractor.ContractorException;
+import dev.cohort.contractor.program.Header;
+import dev.cohort.contractor.program.Wish;
+import dev.cohort.contractor.queue.Needs;
+import dev.cohort.contractor.queue.Node;
+import dev.cohort.contractor.queue.Peer;
+import dev.cohort.contractor.wire.Request;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** Finds out from the nodes on a submission's list whether any of them could run it. */
+final class Admission {
+  private final Hub hub;
+
+  Admission(Hub hub) {
+    this.hub = hub;
+  }
+
+  /** Names that mean "here" would mean another machine once the job has travelled. */
+  List<String> nodesOf(Wish wish, List<String> usual) {
+    List<String> names = wish.nodes().isEmpty() ? usual : wish.nodes();
+    names.forEach(hub::isHere);
+    if (names.isEmpty() && !wish.slurm()) {
+      return List.of(hub.name());
+    }
+    return names.stream()
+        .map(name -> name.matches("(?i)localhost|127\\.0\\.0\\.1|::1") ? hub.name() : name)
+        .distinct()
+        .toList();
+  }
+
+  /** Returns an installed contractor's header, from the first node that has it. */
+  Header describe(Wish wish) throws IOException {
+    if (!wish.program().matches("\\w[\\w.-]*") && !Path.of(wish.program()).isAbsolute()) {
+      throw new ContractorException(
+          "'" + wish.program() + "' is neither a contractor's name nor an absolute path");
+    }
+    List<String> nodes = nodesOf(wish, List.of());
+    if (wish.slurm()
+        || (nodes.stream().anyMatch(hub::isHere) && hub.hasInstalled(wish.program()))) {
+      return Header.ofInstalled(wish.program(), hub.home);
+    }
+    return firstAnswer(
+        nodes,
+        name ->
+            hub.isHere(name)
+                ? CompletableFuture.failedFuture(Header.notInstalled(wish.program(), hub.home))
+                : hub.links.call(new Peer(name, wish.ssh()), new Request.Describe(wish.program())),
+        reasons -> String.join("; ", reasons));
+  }
+
+  /** Refuses a job unless some node is known that could hold it. */
+  void admit(Needs needs, List<String> nodes, String ssh) {
+    String misfit = hub.ask(node -> node.misfit(needs));
+    if (misfit.isEmpty() && nodes.stream().anyMatch(hub::isHere)) {
+      return;
+    }
+    var _ =
+        firstAnswer(
+            nodes,
+            name ->
+                (hub.isHere(name)
+                        ? CompletableFuture.completedFuture(misfit)
+                        : hub.links.call(new Peer(name, ssh), new Request.Misfit(needs)))
+                    .thenApply(why -> fitting(name, why)),
+            reasons -> Node.refusal(needs, reasons));
+  }
+
+  private static String fitting(String node, String misfit) {
+    if (!misfit.isEmpty()) {
+      throw new ContractorException(node + " " + misfit);
+    }
+    return node;
+  }
+
+  /** Asks all nodes at once, and refuses the job with their reasons if all fail. */
+  private static <T> T firstAnswer(
+      List<String> nodes,
+      Function<String, CompletableFuture<T>> question,
+      Function<List<String>, String> refusal) {
+    List<CompletableFuture<T>> answers = nodes.stream().map(question).toList();
+    CompletableFuture<Optional<T>> first = new CompletableFuture<>();
+    var _ =
+        CompletableFuture.allOf(
+                answers.stream()
+                    .map(answer -> answer.thenAccept(value -> first.complete(Optional.of(value))))
+                    .toArray(CompletableFuture<?>[]::new))
+            .whenComplete((_, _) -> first.complete(Optional.empty()));
+    return first
+        .join()
+        .orElseThrow(
+            () ->
+                new ContractorException(
+                    refusal.apply(
+                        answers.stream()
+                            .map(answer -> String.valueOf(answer.exceptionNow().getMessage()))
+                            .toList())));
+  }
+}

@@ -39,8 +39,9 @@ final class Runs {
   void start(Entry entry, Allotment cores, Map<String, String> environment) {
     Runnable job =
         () -> {
-          Outcome outcome = run(entry, cores, Strays.marked(environment, entry.id()));
-          Strays.end(entry.id());
+          Strays strays = new Strays(entry.id());
+          Outcome outcome = run(entry, cores, strays.marked(environment));
+          strays.end();
           hub.step(
               node -> {
                 threads.remove(entry.id());

@@ -168,12 +168,14 @@ class Everyday {
     List<int[]> rows = new LinkedList<>(List.of(new int[100], new int[3], new int[700]));
     Map<String, List<Integer>> words = new TreeMap<>(Comparator.reverseOrder());
     Set<Integer> few = new HashSet<>(1000);
+    Queue<Integer> heap = new PriorityQueue<>(Comparator.reverseOrder());
     for (int i = 0; i < 20; i++) {
       words.computeIfAbsent("w" + i % 4, _ -> new ArrayList<>()).add(i);
       few.add(i * 37);
+      heap.add(i * 7 % 11);
     }
     //omp parallel for
-    for (int[] row : rows) row[row.length - 1] = (words + " " + few).hashCode();
+    for (int[] row : rows) row[row.length - 1] = (words + " " + few + heap).hashCode();
     words.get("w1").clear();
     Object[] results = new Object[6];
     //omp parallel for

@@ -206,6 +206,38 @@ class Data {
     return best;
   }
 
+  static int hits;
+  static int step;
+
+  static void hit() {
+    //omp atomic
+    hits++;
+  }
+
+  static int step() {
+    return step;
+  }
+
+  static Object whatOnlyLooksWrong() {
+    hits = 0;
+    step = 3;
+    int bits = 0;
+    Map<Integer, Integer> filled = new HashMap<>(Map.of(0, 0, 1, 0, 2, 0, 3, 0));
+    List<Integer> safe = Collections.synchronizedList(new ArrayList<>());
+    // OMP parallel loops follow.
+    // //omp barrier
+    // #pragma omp parallel for
+    //omp parallel for reduction(+:hits, bits) firstprivate(step) shared(filled)
+    for (int i = 0; i < 4; i++) {
+      hits += step + step();
+      hit();
+      bits |= 1 << i;
+      filled.put(i, i * i);
+      safe.add(i);
+    }
+    return List.of(hits, bits, filled, safe.size());
+  }
+
   static Object generics() {
     Number number = 1;
     long wide = 0;

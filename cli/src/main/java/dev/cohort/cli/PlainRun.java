@@ -64,7 +64,7 @@ final class PlainRun {
 
   private JobRequest job(String program, List<String> arguments) {
     var command = new JavaCommand(jvmOptions, JavaCommand.splitPath(classPath), program, arguments);
-    var part = new JobPart(ranks, api == null ? command : api.adapt(command));
+    var part = OmpRoutines.offerTo(new JobPart(ranks, api == null ? command : api.adapt(command)));
     Cluster cluster = Cluster.of(System.getenv());
     return new JobRequest(List.of(part), cluster, Mapping.DEFAULT, Optional.empty(), false);
   }

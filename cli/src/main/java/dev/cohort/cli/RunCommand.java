@@ -82,7 +82,10 @@ final class RunCommand implements Callable<Integer> {
       List<String> entries = JavaCommand.splitPath(each.classPath != null ? each.classPath : path);
       JobPart plain = each.part.part(options, entries, each.program, each.arguments);
       JobPart adapted = each.api == null ? plain : plain.running(each.api.adapt(plain.command()));
-      parts.add(each.omp.isOn() ? each.omp.adapt(adapted, job.hasOneSlot(adapted)) : adapted);
+      parts.add(
+          each.omp.isOn()
+              ? each.omp.adapt(adapted, job.hasOneSlot(adapted))
+              : OmpRoutines.offerTo(adapted));
       each = next;
     }
     if (omp.isOn()) {

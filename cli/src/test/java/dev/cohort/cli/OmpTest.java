@@ -68,6 +68,19 @@ class OmpTest extends CommandFixture {
   }
 
   @Test
+  void theSerialRunHasTheRoutines() throws Exception {
+    write(
+        "Serial.java",
+        """
+        void main() {
+          //omp parallel num_threads(2)
+          IO.println(dev.cohort.omp.Omp.getNumThreads());
+        }
+        """);
+    assertThat(cohort("run", "-n", "1", "Serial.java").quietLines()).containsExactly("1");
+  }
+
+  @Test
   void aRaceEndsTheJob() throws Exception {
     write(
         "Prefix.java",

@@ -44,7 +44,8 @@ public record Executable(
             .preprocessor()
             .starter(plain.main, plain.compiled, ClassPath.expand(plain.classPath));
     String main = starter.map(name -> name + " " + plain.main).orElse(plain.main);
-    return new Executable(plain.options, plain.classPath, plain.compiled, main);
+    List<String> classPath = command.preprocessor().classPath(plain.classPath, plain.compiled);
+    return new Executable(plain.options, classPath, plain.compiled, main);
   }
 
   private static Executable find(JavaCommand command) throws IOException {

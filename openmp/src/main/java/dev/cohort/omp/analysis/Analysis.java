@@ -158,7 +158,7 @@ public final class Analysis {
     }
     mistakes.addAll(new UnguardedWrites(source, this).in(construct, shared));
     outer.addAll(shared);
-    construct.bindings.values().removeIf(binding -> !check(construct, binding));
+    construct.bindings.values().removeIf(binding -> !check(construct, binding, inner));
     for (Binding binding : construct.bindings.values()) {
       addUsesByClause(construct, binding, outer);
     }
@@ -213,7 +213,7 @@ public final class Analysis {
   }
 
   /** Reports what is wrong with a binding, and tells whether it has any effect. */
-  private boolean check(Construct construct, Binding binding) {
+  private boolean check(Construct construct, Binding binding, List<Use> body) {
     VariableElement variable = binding.variable;
     if (binding.clause.isEmpty()
         && binding.role != Role.COUNTER
@@ -232,6 +232,19 @@ public final class Analysis {
           "reduction(%s: %s) covers only updates in the construct's own text, which has none",
           binding.operator,
           variable);
+    } else if (binding.role != Role.CAPTURED) {
+      new Callees(source, this).check(construct, binding).ifPresent(mistakes::add);
+    }
+    if (binding.role == Role.REDUCTION && !construct.loops.isEmpty()) {
+      String applied = Updates.contradiction(source, binding, body);
+      if (!applied.isEmpty()) {
+        report(
+            construct,
+            "the loop updates %1$s with %2$s, not %3$s: use reduction(%2$s:%1$s)",
+            variable,
+            applied,
+            binding.operator);
+      }
     }
     if (binding.role == Role.REDUCTION && binding.isArray() && binding.written) {
       report(construct, "the reduction's array %s cannot be replaced by another", variable);

@@ -54,16 +54,33 @@ final class UnguardedWrites {
                 "several threads write the shared variable %s at once: %s",
                 use.variable(),
                 cure(use, region, shared)));
+      } else if (resizesAtOnce(use, region, shared) && reported.add(use.variable())) {
+        mistakes.add(
+            new Mistake(
+                use.position(),
+                "several threads change %1$s at once, which is not thread-safe: use critical, or"
+                    + " collect the results in an array; add shared(%1$s) if the calls cannot clash",
+                use.variable()));
       }
     }
     return mistakes;
+  }
+
+  private boolean resizesAtOnce(Use use, Construct region, List<Use> shared) {
+    return Updates.resizes(source, use)
+        && !analysis.isReassigned(use.variable())
+        && !isNamed(region, use.variable())
+        && races(
+            new Use(use.variable(), use.position(), use.tree(), Access.UPDATE), region, shared);
   }
 
   private boolean races(Use use, Construct region, List<Use> shared) {
     VariableElement variable = use.variable();
     // A plain assignment may be meant: to a field such as a flag, or by a chosen iteration.
     boolean meant =
-        variable.getKind().isField() || (isNamed(region, variable) && isConditional(use, region));
+        variable.getKind().isField()
+            ? isNamed(region, variable) || !isScratch(use, region, shared)
+            : isNamed(region, variable) && isConditional(use, region);
     if (!use.writes()
         || use.access() == Access.STORE
         || (meant && use.access() == Access.ASSIGN)
@@ -88,6 +105,18 @@ final class UnguardedWrites {
       }
     }
     return true;
+  }
+
+  /** Tells whether each iteration of a shared loop assigns a variable, and then reads it. */
+  private boolean isScratch(Use use, Construct region, List<Use> shared) {
+    Construct loop = analysis.constructAt(use.position());
+    return use.access() == Access.ASSIGN
+        && loop != null
+        && !loop.loops.isEmpty()
+        && !isConditional(use, region)
+        && shared.stream()
+            .filter(each -> each.variable().equals(use.variable()) && !each.writes())
+            .anyMatch(read -> read.position() > use.position() && loop.covers(read.position()));
   }
 
   private boolean isConditional(Use use, Construct region) {
@@ -232,6 +261,14 @@ final class UnguardedWrites {
       return "add reduction(%s:%s)%s, or use atomic or critical"
           .formatted(operator, variable, where);
     }
+    boolean accumulates =
+        shared.stream()
+            .noneMatch(each -> each.variable().equals(variable) && each.access() == Access.ASSIGN);
+    if (accumulates && !isCounter(use)) {
+      return "use critical, or ordered if the order matters; add firstprivate(%s)%s if each thread"
+              .formatted(variable, where)
+          + " is to have its own";
+    }
     if (!analysis.variables().isReadAfter(variable, target.end) || isCounter(use)) {
       return "add private(%s)%s, or declare it inside".formatted(variable, where);
     }
@@ -267,15 +304,10 @@ final class UnguardedWrites {
     if (!type.isPrimitive()) {
       return "";
     }
-    if (!(write instanceof AssignmentTree assignment)) {
-      return symbol(write.getKind());
+    if (use.access() == Access.UPDATE || !(write instanceof AssignmentTree assignment)) {
+      return Updates.operatorOf(source, use);
     }
     ExpressionTree value = Source.bare(assignment.getExpression());
-    if (use.access() == Access.UPDATE) {
-      return value instanceof MethodInvocationTree call
-          ? call.getMethodSelect().toString().replaceFirst("^(?:.*\\b(min|max)|.*)$", "$1")
-          : symbol(value.getKind());
-    }
     for (Tree outer : source.around(use.tree())) {
       if (outer instanceof IfTree test
           && Source.bare(test.getCondition()) instanceof BinaryTree order) {
@@ -293,19 +325,5 @@ final class UnguardedWrites {
     return onlyWritten && value.getKind() == Tree.Kind.BOOLEAN_LITERAL
         ? (value.toString().equals("true") ? "||" : "&&")
         : "";
-  }
-
-  private static String symbol(Tree.Kind kind) {
-    return switch (kind) {
-      case PLUS, PLUS_ASSIGNMENT, MINUS, MINUS_ASSIGNMENT -> "+";
-      case POSTFIX_INCREMENT, PREFIX_INCREMENT, POSTFIX_DECREMENT, PREFIX_DECREMENT -> "+";
-      case MULTIPLY, MULTIPLY_ASSIGNMENT -> "*";
-      case AND, AND_ASSIGNMENT -> "&";
-      case OR, OR_ASSIGNMENT -> "|";
-      case XOR, XOR_ASSIGNMENT -> "^";
-      case CONDITIONAL_AND -> "&&";
-      case CONDITIONAL_OR -> "||";
-      default -> "";
-    };
   }
 }

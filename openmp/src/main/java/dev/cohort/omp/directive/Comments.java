@@ -1,5 +1,6 @@
 package dev.cohort.omp.directive;
 
+import dev.cohort.omp.source.Mistake;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -7,13 +8,19 @@ import java.util.regex.Pattern;
 
 /** Finds the directives in Java source. */
 public final class Comments {
-  private static final Pattern SENTINEL = Pattern.compile("[ \\t]*#?[ \\t]*omp(?:\\s+|$)");
+  private static final Pattern BLANK = Pattern.compile("[\\h\\s]");
+  private static final Pattern SENTINEL = Pattern.compile(" *#? *omp(?: +|$)");
 
-  /** A line comment. Its body follows the slashes. */
+  /** The spellings of C and Fortran, and slips of the finger. */
+  private static final Pattern NEAR_MISS =
+      Pattern.compile("(?i) *(?:#? *pragma +|[#$!@]+ *)?(?:omp|opm) *(?=\\w)");
+
+  /** A comment. Its body follows the opening two characters. */
   private record Comment(int start, int end, String body) {}
 
   private final String text;
   private final List<Comment> pending = new ArrayList<>();
+  private final List<Comment> blocks = new ArrayList<>();
   private final List<Directive> directives = new ArrayList<>();
 
   private Comments(String text) {
@@ -36,18 +43,27 @@ public final class Comments {
       while (end < text.length() && text.charAt(end) != '\n' && text.charAt(end) != '\r') {
         end++;
       }
-      pending.add(new Comment(at, end, text.substring(at + 2, end)));
+      pending.add(new Comment(at, end, bodyOf(at, end)));
       return end;
     }
     if (text.startsWith("/*", at)) {
       int close = text.indexOf("*/", at + 2);
-      return close < 0 ? text.length() : close + 2;
+      if (close < 0) {
+        return text.length();
+      }
+      blocks.add(new Comment(at, close + 2, bodyOf(at, close)));
+      return close + 2;
     }
     char first = text.charAt(at);
-    if (!Character.isWhitespace(first)) {
+    if (!Character.isWhitespace(first) && !(pending.isEmpty() && blocks.isEmpty())) {
       parsePending(at);
     }
     return first == '"' || first == '\'' ? behindLiteral(text, at) : at + 1;
+  }
+
+  /** Text that was pasted from a page may have blanks of any kind. */
+  private String bodyOf(int start, int end) {
+    return BLANK.matcher(text.substring(start + 2, end)).replaceAll(" ");
   }
 
   /** Returns the offset behind the string, character or text block that starts at an offset. */
@@ -61,6 +77,12 @@ public final class Comments {
   }
 
   private void parsePending(int next) {
+    // Beside a directive, such a comment is a remark on it.
+    if (pending.stream().noneMatch(comment -> SENTINEL.matcher(comment.body).lookingAt())) {
+      pending.forEach(Comments::refuseNearMiss);
+      blocks.forEach(Comments::refuseNearMiss);
+    }
+    blocks.clear();
     while (!pending.isEmpty()) {
       Comment first = pending.removeFirst();
       if (SENTINEL.matcher(first.body).lookingAt()) {
@@ -76,6 +98,17 @@ public final class Comments {
     }
   }
 
+  /** A comment that is a directive but for its first word would silently do nothing. */
+  private static void refuseNearMiss(Comment comment) {
+    Matcher start = NEAR_MISS.matcher(comment.body);
+    if (start.lookingAt()) {
+      String words = withoutRemark(comment.body.substring(start.end())).replaceFirst(" *\\\\$", "");
+      if (Parser.isDirective(words)) {
+        throw new Mistake(comment.start, "this is not a directive: write //omp %s", words);
+      }
+    }
+  }
+
   private static boolean continues(String words, Comment comment) {
     return words.endsWith("\\")
         || words.lastIndexOf('(') > words.lastIndexOf(')')
@@ -86,7 +119,10 @@ public final class Comments {
   /** Returns a comment's body without the sentinel, and without a remark behind further slashes. */
   private static String wordsOf(Comment comment) {
     Matcher sentinel = SENTINEL.matcher(comment.body);
-    String words = comment.body.substring(sentinel.lookingAt() ? sentinel.end() : 0);
+    return withoutRemark(comment.body.substring(sentinel.lookingAt() ? sentinel.end() : 0));
+  }
+
+  private static String withoutRemark(String words) {
     return words.replaceFirst("//.*|/\\*.*?\\*/", "").strip();
   }
 }

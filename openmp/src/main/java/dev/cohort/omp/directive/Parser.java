@@ -36,6 +36,16 @@ final class Parser {
         && Arrays.stream(Kind.values()).anyMatch(kind -> kind.clauses().contains(word.group()));
   }
 
+  /** Tells whether some words are a directive without a mistake. */
+  static boolean isDirective(String words) {
+    try {
+      new Parser(words, 0).parse(0, 0);
+      return true;
+    } catch (Mistake _) {
+      return false;
+    }
+  }
+
   Directive parse(int end, int next) {
     Kind kind = kind();
     List<String> names = List.of();

@@ -14,7 +14,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class MistakesTest {
   private static final String HEAD =
-      "class Wrong { void run(int n, int j, double sum, double[] a) {\n";
+      "class Wrong { int f; int[] bins; int get() { return f; } int twice() { return 2 * get(); }"
+          + " void count(int i) { bins[i]++; } void run(int n, int j, double sum, double[] a) {\n";
 
   @TestFactory
   Stream<DynamicTest> areErrorsWithFileAndLine(@TempDir Path folder) throws Exception {

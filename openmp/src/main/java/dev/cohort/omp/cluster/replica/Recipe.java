@@ -35,6 +35,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -148,6 +149,10 @@ record Recipe(
               object -> object.getClass() == TreeSet.class,
               set -> ((SortedSet<?>) set).comparator(),
               order -> new TreeSet<>((Comparator<?>) order)),
+          container(
+              object -> object.getClass() == PriorityQueue.class,
+              queue -> ((PriorityQueue<?>) queue).comparator(),
+              order -> new PriorityQueue<>((Comparator<?>) order)),
           container(
               object -> object instanceof EnumSet<?> set && !set.isEmpty(),
               set -> ((EnumSet<?>) set).iterator().next().getDeclaringClass(),

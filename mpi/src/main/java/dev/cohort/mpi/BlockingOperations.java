@@ -40,35 +40,6 @@ public abstract sealed class BlockingOperations extends Operations<@Nullable Voi
   /** Sends and receives at once, so that a shift cannot deadlock: {@code MPI_Sendrecv}. */
   public Status sendReceive(
       Buf<?> send, int destination, int sendTag, Buf<?> receive, int source, int receiveTag) {
-    Shortcut shortcut = comm().shortcut;
-    if (send != null
-        && receive != null
-        && sendTag >= 0
-        && shortcut.maySendAhead(send, receive, source, receiveTag)
-        && (destination == Mpi.PROC_NULL
-            || shortcut.move(
-                    Shortcut.Way.SEND,
-                    send.base,
-                    send.offset,
-                    send.count,
-                    send.type,
-                    destination,
-                    sendTag)
-                >= 0)) {
-      int bytes =
-          shortcut.move(
-              Shortcut.Way.RECEIVE,
-              receive.base,
-              receive.offset,
-              receive.count,
-              receive.type,
-              source,
-              receiveTag);
-      if (bytes >= 0) {
-        return new Status(source, receiveTag, bytes, receive.type.size(), false);
-      }
-      destination = Mpi.PROC_NULL;
-    }
     Exchanging exchanging = workspace().exchanging;
     run(exchanging.set(comm(), send, destination, sendTag, receive, source, receiveTag, false));
     return exchanging.status(comm());

@@ -25,26 +25,15 @@ final class Shortcut {
     RECEIVE
   }
 
-  /** So few arguments that all travel in registers: an array, an offset, and two pairs. */
+  /** A buffer's array, offset, count and type, and the rank and tag in one word. */
   private static final MethodType ARGUMENTS =
-      methodType(int.class, Object.class, long.class, long.class, long.class);
+      methodType(int.class, Object.class, long.class, long.class, TypeMap.class, long.class);
 
-  // Not final: see Outline.
-  private static MethodHandle sender = Outline.of(MethodHandles.lookup(), "send", ARGUMENTS);
-  private static MethodHandle starter = Outline.of(MethodHandles.lookup(), "startSend", ARGUMENTS);
-  private static MethodHandle receiver = Outline.of(MethodHandles.lookup(), "receive", ARGUMENTS);
-  private static MethodHandle poster =
-      Outline.of(
-          MethodHandles.lookup(),
-          "tryToPost",
-          methodType(
-              Request.class,
-              Object.class,
-              long.class,
-              long.class,
-              TypeMap.class,
-              int.class,
-              int.class));
+  // Not final: see Outline. All checks lie behind these, so that the callers stay small.
+  private static MethodHandle sender = outline("send", ARGUMENTS);
+  private static MethodHandle starter = outline("startSend", ARGUMENTS);
+  private static MethodHandle receiver = outline("receive", ARGUMENTS);
+  private static MethodHandle poster = outline("post", ARGUMENTS.changeReturnType(Request.class));
 
   private final Comm comm;
   private final Rank owner;
@@ -68,37 +57,37 @@ final class Shortcut {
 
   /** Sends or receives. Returns the length of the message, or a negative number if it declines. */
   int move(Way way, Object base, long offset, long count, TypeMap type, int rank, int tag) {
-    long bytes = count * type.size();
-    if (!suits(base, type, rank, tag) || (bytes > Express.LONGEST && way != Way.RECEIVE)) {
-      return Express.DECLINED;
-    }
     MethodHandle mover = way == Way.RECEIVE ? receiver : way == Way.SEND ? sender : starter;
-    long shape = pair(type.element(), (int) Math.min(bytes, Express.LONGEST));
     try {
-      return (int) mover.invokeExact(this, base, offset, shape, pair(rank, tag));
+      return (int) mover.invokeExact(this, base, offset, count, type, address(rank, tag));
     } catch (Throwable e) {
       throw Outline.rethrow(e);
     }
-  }
-
-  /**
-   * Tells whether the receive of an exchange is sure to be valid, so that its send may go first.
-   */
-  boolean maySendAhead(Buf<?> send, Buf<?> receive, int source, int tag) {
-    return suits(receive.base, receive.type, source == Mpi.PROC_NULL ? 0 : source, tag)
-        && (send.base != receive.base
-            || send.offset + send.count * send.type.size() <= receive.offset
-            || receive.offset + receive.count * receive.type.size() <= send.offset)
-        && suits(send.base, send.type, 0, 0);
   }
 
   /** Starts a receive, or returns null if it declines. */
   @Nullable Request post(Object base, long offset, long count, TypeMap type, int rank, int tag) {
     try {
-      return (Request) poster.invokeExact(this, base, offset, count, type, rank, tag);
+      return (Request) poster.invokeExact(this, base, offset, count, type, address(rank, tag));
     } catch (Throwable e) {
       throw Outline.rethrow(e);
     }
+  }
+
+  private static long address(int rank, int tag) {
+    return (long) rank << 32 | Integer.toUnsignedLong(tag);
+  }
+
+  private static int rank(long address) {
+    return (int) (address >> 32);
+  }
+
+  private static int tag(long address) {
+    return (int) address;
+  }
+
+  private static MethodHandle outline(String method, MethodType type) {
+    return Outline.of(MethodHandles.lookup(), method, type);
   }
 
   private boolean suits(Object base, TypeMap type, int rank, int tag) {
@@ -109,42 +98,42 @@ final class Shortcut {
         && PlainArrays.isPlainArray(base, type);
   }
 
-  private static long pair(int high, int low) {
-    return (long) high << 32 | Integer.toUnsignedLong(low);
-  }
-
-  private static int high(long pair) {
-    return (int) (pair >>> 32);
+  @SuppressWarnings("UnusedMethod") // It is called through its handle.
+  private int send(Object base, long offset, long count, TypeMap type, long to) {
+    return send(base, offset, count * type.size(), type, to, true);
   }
 
   @SuppressWarnings("UnusedMethod") // It is called through its handle.
-  private int send(Object base, long offset, long shape, long address) {
-    return send(base, offset, shape, address, true);
+  private int startSend(Object base, long offset, long count, TypeMap type, long to) {
+    return send(base, offset, count * type.size(), type, to, false);
   }
 
-  @SuppressWarnings("UnusedMethod") // It is called through its handle.
-  private int startSend(Object base, long offset, long shape, long address) {
-    return send(base, offset, shape, address, false);
-  }
-
-  private int send(Object base, long offset, long shape, long address, boolean blocking) {
-    int peer = context.partners().peer(high(address));
-    long envelope = context.envelope(high(address), (int) address);
-    return express.send(peer, envelope, high(shape), base, offset, (int) shape, blocking)
-        ? (int) shape
+  private int send(Object base, long offset, long bytes, TypeMap type, long to, boolean blocking) {
+    if (bytes > Express.LONGEST || !suits(base, type, rank(to), tag(to))) {
+      return Express.DECLINED;
+    }
+    int peer = context.partners().peer(rank(to));
+    long envelope = context.envelope(rank(to), tag(to));
+    return express.send(peer, envelope, type.element(), base, offset, (int) bytes, blocking)
+        ? (int) bytes
         : Express.DECLINED;
   }
 
   @SuppressWarnings("UnusedMethod") // It is called through its handle.
-  private int receive(Object base, long offset, long shape, long address) {
-    int peer = context.partners().peer(high(address));
-    long envelope = Envelope.of(context.id(), (int) address);
-    return express.receive(peer, envelope, high(shape), base, offset, (int) shape);
+  private int receive(Object base, long offset, long count, TypeMap type, long from) {
+    if (!suits(base, type, rank(from), tag(from))) {
+      return Express.DECLINED;
+    }
+    int peer = context.partners().peer(rank(from));
+    long envelope = Envelope.of(context.id(), tag(from));
+    int room = (int) Math.min(count * type.size(), Express.LONGEST);
+    return express.receive(peer, envelope, type.element(), base, offset, room);
   }
 
   @SuppressWarnings("UnusedMethod") // It is called through its handle.
-  private @Nullable Request tryToPost(
-      Object base, long offset, long count, TypeMap type, int rank, int tag) {
+  private @Nullable Request post(Object base, long offset, long count, TypeMap type, long from) {
+    int rank = rank(from);
+    int tag = tag(from);
     if (!suits(base, type, rank, tag)) {
       return null;
     }

@@ -48,6 +48,10 @@ final class JvmDefaults {
     // The JIT sometimes takes these for cold, and then each long copy allocates three wrappers.
     options.add("-XX:CompileCommand=quiet");
     options.add("-XX:CompileCommand=inline,jdk.internal.foreign.HeapMemorySegmentImpl*::*");
+    // Likewise for a call's Buf and Status, which vanish only if the call is inlined.
+    for (String type : List.of("Operations", "BlockingOperations", "Buf")) {
+      options.add("-XX:CompileCommand=inline,dev.cohort.mpi." + type + "::*");
+    }
     if (heap(host, ranks) <= SMALL_HEAP) {
       // Memory is short. The ranks share the class archive's pages if they need not relocate it,
       // and do without huge pages, which round every area up.

@@ -84,12 +84,22 @@ record RankWatcher(
   }
 
   private boolean failsToStart() throws InterruptedException {
-    for (long waited = 0; waited < PATIENCE_MILLIS && process.isAlive(); waited += POLL_MILLIS) {
+    for (long waited = 0; waited < PATIENCE_MILLIS && process.isAlive(); ) {
       if (greeting.await(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
         return false;
       }
+      // A JVM on a busy machine is slow to start, but while it is silent nothing is held up.
+      waited += hasOutput() ? POLL_MILLIS : 0;
     }
     return !process.isAlive() && process.exitValue() == 1 && greeting.getCount() > 0;
+  }
+
+  private boolean hasOutput() {
+    try {
+      return process.getInputStream().available() + process.getErrorStream().available() > 0;
+    } catch (IOException closed) {
+      return true;
+    }
   }
 
   private String complaint() {

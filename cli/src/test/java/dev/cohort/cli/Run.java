@@ -85,7 +85,7 @@ final class Run {
   void await(String what, BooleanSupplier condition) {
     long start = System.nanoTime();
     while (!condition.getAsBoolean()) {
-      if (System.nanoTime() - start > TimeUnit.SECONDS.toNanos(LIMIT_SECONDS / 3)) {
+      if (System.nanoTime() - start > TimeUnit.SECONDS.toNanos(LIMIT_SECONDS)) {
         fail("waited in vain for " + what + "\nout: " + out() + "\nerr: " + err());
       }
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));

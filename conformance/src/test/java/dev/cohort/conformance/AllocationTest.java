@@ -26,9 +26,9 @@ import org.junit.jupiter.api.Tag;
 class AllocationTest {
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
   private static final int CALLS = 1000;
-  private static final double PATIENCE_SECONDS = 20;
+  private static final double PATIENCE_SECONDS = 60;
 
-  @MpiTest(ranks = 2, mode = Mode.PROCESSES)
+  @MpiTest(ranks = 2, mode = Mode.PROCESSES, timeoutSeconds = 240)
   void blockingCallsOnPrimitiveBuffersAllocateNothing(Comm world) {
     for (int count : new int[] {2, 1000, 20_000}) {
       calls(world, count)

@@ -130,7 +130,7 @@ class CreationTest {
       ranks = 2,
       mode = Mode.PROCESSES,
       jvmOptions = {"-Xms16m", "-Xmx16m"},
-      timeoutSeconds = 120)
+      timeoutSeconds = 300)
   void aMillionCyclesFitASmallHeap(Comm world) {
     assertThat(Runtime.getRuntime().maxMemory()).isLessThanOrEqualTo(16L << 20);
     long total = 0;

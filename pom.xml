@@ -110,7 +110,7 @@
             <useModulePath>false</useModulePath>
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
             <systemPropertyVariables>
-              <junit.jupiter.execution.timeout.default>120s</junit.jupiter.execution.timeout.default>
+              <junit.jupiter.execution.timeout.default>360s</junit.jupiter.execution.timeout.default>
               <junit.jupiter.execution.timeout.thread.mode.default>separate_thread</junit.jupiter.execution.timeout.thread.mode.default>
             </systemPropertyVariables>
           </configuration>

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 /** Other hosts' agents, through a stand-in for ssh that runs them here, and so needs no root. */
-@DisabledOnOs(OS.WINDOWS)
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "its stand-in for ssh needs a POSIX shell")
 class AgentTest extends CommandFixture {
   /** A shell with a place of its own for jobs' folders, which makes it count as another host. */
   static final String ANOTHER_HOST =

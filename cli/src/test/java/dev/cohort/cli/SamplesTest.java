@@ -26,7 +26,7 @@ import org.junit.platform.testkit.engine.EngineTestKit;
 import org.junit.platform.testkit.engine.Events;
 
 /** Compiles and runs each block of Java in the README and the docs. */
-@DisabledOnOs(OS.WINDOWS)
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "it runs commands in a POSIX shell")
 class SamplesTest extends CommandFixture {
   private static final int RANKS = 4;
 

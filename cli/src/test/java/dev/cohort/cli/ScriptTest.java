@@ -20,7 +20,7 @@ import org.tomlj.Toml;
 import picocli.CommandLine;
 
 /** The {@code cohort} script, in a small checkout whose Maven only hands out finished jars. */
-@DisabledOnOs(OS.WINDOWS)
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "the script needs a POSIX shell")
 class ScriptTest extends CommandFixture {
   private static final String CHECKOUT = "my checkout/";
 

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real jobs with {@code --trace}, and under the Flight Recorder. */
-@DisabledOnOs(OS.WINDOWS)
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "its stand-in for ssh needs a POSIX shell")
 class TraceTest extends CommandFixture {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String EVENT = "dev.cohort.Call";

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-@DisabledOnOs(OS.WINDOWS)
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "its stand-in for ssh needs a POSIX shell")
 class ConnectionTest {
   @ParameterizedTest
   @CsvSource({"exec cat, has a terminal", "exec sh </dev/null, ssh -n"})

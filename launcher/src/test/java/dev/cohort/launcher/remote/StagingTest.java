@@ -48,7 +48,7 @@ class StagingTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"Main.class", "Main.java"})
-  @DisabledOnOs(OS.WINDOWS)
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it sets POSIX permissions")
   void privateFilesStayUnlessTheCodeIsPrivateToo(String name) throws IOException {
     Path code = write(name, 5);
     Path token = write("token.txt", 5);

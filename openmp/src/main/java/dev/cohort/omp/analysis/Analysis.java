@@ -27,6 +27,7 @@ public final class Analysis {
   private final Set<VariableElement> threadPrivate;
   private final Set<VariableElement> reassigned = new HashSet<>();
   private final Set<VariableElement> needValues = new LinkedHashSet<>();
+  private final Set<VariableElement> copiedFields = new HashSet<>();
   private final List<Mistake> mistakes = new ArrayList<>();
 
   /** Analyses a file. Throws a mistake that prevents that, and keeps the others. */
@@ -61,6 +62,11 @@ public final class Analysis {
     return variables;
   }
 
+  /** Returns the fields that its clauses copy, and whose uses must be watched in all files. */
+  public Set<VariableElement> copiedFields() {
+    return copiedFields;
+  }
+
   /** Returns the mistakes in the use of variables. */
   public List<Mistake> mistakes() {
     return mistakes;
@@ -89,6 +95,12 @@ public final class Analysis {
       }
     }
     return null;
+  }
+
+  /** Tells whether a variable's name means a construct's copy, or is in a shared loop's header. */
+  public boolean isCopyAt(VariableElement variable, int position) {
+    return privatiser(variable, constructAt(position)) != null
+        || constructs.all.stream().anyMatch(each -> isCounterInHeader(variable, position, each));
   }
 
   /** Tells whether the threads of a team have a variable in common, inside a construct. */
@@ -134,7 +146,8 @@ public final class Analysis {
     for (Use use : variables.uses()) {
       if (construct.covers(use.position())
           && constructs.at(use.position()) == construct
-          && construct.children.stream().noneMatch(child -> isCounterInHeader(use, child))) {
+          && construct.children.stream()
+              .noneMatch(child -> isCounterInHeader(use.variable(), use.position(), child))) {
         inner.add(use);
       }
     }
@@ -161,14 +174,32 @@ public final class Analysis {
     construct.bindings.values().removeIf(binding -> !check(construct, binding, inner));
     for (Binding binding : construct.bindings.values()) {
       addUsesByClause(construct, binding, outer);
+      binding.conflicts = FieldCopies.conflicts(source, construct, binding, inner);
+      if (binding.conflicts != 0) {
+        watch(construct, binding.variable);
+      }
     }
     return outer;
   }
 
-  private boolean isCounterInHeader(Use use, Construct construct) {
-    return use.position() > construct.start()
-        && use.position() < construct.inside()
-        && construct.loops.stream().anyMatch(loop -> loop.variable().equals(use.variable()));
+  private void watch(Construct construct, VariableElement field) {
+    if (source.isInSources(field)) {
+      copiedFields.add(field);
+    } else if (!FieldCopies.isMarked(field)) {
+      report(
+          construct,
+          "%s has its own copy of %s, which the compiled class %s may use behind its back: use a"
+              + " local variable",
+          construct.kind(),
+          field,
+          String.valueOf(field.getEnclosingElement()));
+    }
+  }
+
+  private boolean isCounterInHeader(VariableElement variable, int position, Construct construct) {
+    return position > construct.start()
+        && position < construct.inside()
+        && construct.loops.stream().anyMatch(loop -> loop.variable().equals(variable));
   }
 
   private List<Use> usesInExpressions(Construct construct) {

@@ -33,6 +33,7 @@ public final class Binding {
   boolean last;
   boolean used;
   boolean written;
+  int conflicts;
 
   Binding(VariableElement variable, Role role) {
     this.variable = variable;
@@ -62,6 +63,11 @@ public final class Binding {
   /** Tells whether the construct assigns the variable itself, and not just its elements. */
   public boolean isWritten() {
     return written;
+  }
+
+  /** Returns the uses of the field itself that would miss its copy; see {@link FieldCopies}. */
+  public int conflicts() {
+    return conflicts;
   }
 
   /** Tells whether the variable is an array. */

@@ -1,6 +1,5 @@
 package dev.cohort.omp.analysis;
 
-import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
@@ -8,7 +7,6 @@ import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.SynchronizedTree;
 import com.sun.source.tree.Tree;
 import dev.cohort.omp.analysis.Binding.Role;
-import dev.cohort.omp.analysis.Use.Access;
 import dev.cohort.omp.source.Mistake;
 import dev.cohort.omp.source.Source;
 import java.util.ArrayList;
@@ -89,12 +87,7 @@ final class Callees {
 
   /** Tells whether a use writes its variable, or an element of it. */
   private boolean changes(Use use) {
-    ExpressionTree target = (ExpressionTree) use.tree();
-    while (source.parent(target) instanceof ArrayAccessTree element
-        && element.getExpression() == target) {
-      target = element;
-    }
-    return Variables.accessOf(source, target) != Access.READ;
+    return FieldCopies.changes(source, (ExpressionTree) use.tree());
   }
 
   /** Follows calls within the file: all of them, or those that stay with {@code this}. */

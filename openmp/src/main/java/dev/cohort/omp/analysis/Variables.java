@@ -233,12 +233,13 @@ public final class Variables {
     return source.contains(scope, position);
   }
 
-  private static boolean isName(ExpressionTree tree) {
+  /** Tells whether an expression is a name, which may be a variable's. */
+  public static boolean isName(ExpressionTree tree) {
     return tree instanceof IdentifierTree || tree instanceof MemberSelectTree;
   }
 
   /** Tells a variable from another object's field, and from the names that only look like one. */
-  private static boolean isOwn(ExpressionTree tree, VariableElement variable) {
+  public static boolean isOwn(ExpressionTree tree, VariableElement variable) {
     return !variable.getSimpleName().toString().matches("this|super|class")
         && (!(tree instanceof MemberSelectTree select)
             || variable.getModifiers().contains(Modifier.STATIC)

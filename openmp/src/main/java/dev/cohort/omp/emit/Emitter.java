@@ -51,13 +51,17 @@ public final class Emitter {
     names = new Names(source, analysis);
   }
 
-  /** Makes a file's edits. */
+  /** Makes a file's edits, given all files' threadprivate fields and those that clauses copy. */
   public static void edit(
-      Source source, Analysis analysis, Set<VariableElement> threadPrivate, boolean checkRaces) {
-    new Emitter(source, analysis, checkRaces).edit(threadPrivate);
+      Source source,
+      Analysis analysis,
+      Set<VariableElement> threadPrivate,
+      Set<VariableElement> copied,
+      boolean checkRaces) {
+    new Emitter(source, analysis, checkRaces).edit(threadPrivate, copied);
   }
 
-  private void edit(Set<VariableElement> threadPrivate) {
+  private void edit(Set<VariableElement> threadPrivate, Set<VariableElement> copied) {
     TaskCells cells = new TaskCells(source, analysis, names);
     for (Construct construct : analysis.constructs()) {
       if (construct.kind() == Kind.TASK) {
@@ -71,12 +75,16 @@ public final class Emitter {
     }
     names.apply();
     ThreadPrivates.editUses(source, threadPrivate);
+    FieldWatches watches = new FieldWatches(source, analysis, copied);
+    watches.editUses();
+    new ThreadBound(source, threadPrivate).edit();
     analysis.needValues().forEach(this::initialise);
     if (checkRaces) {
       new Probes(source, analysis).insert();
     }
     analysis.constructs().reversed().forEach(this::emit);
     cells.emit();
+    watches.markDeclarations();
     ThreadPrivates.editDeclarations(source, threadPrivate);
   }
 
@@ -162,7 +170,10 @@ public final class Emitter {
                     threads,
                     member,
                     environment.entry),
-            environment.offers(member, chosen) + "}); " + environment.stores(totals));
+            environment.offers(member, chosen)
+                + environment.exit
+                + "}); "
+                + environment.stores(totals));
     if (!environment.cleanup.isEmpty()) {
       call = call.within("try { ", "} finally { " + environment.cleanup + "} ");
     }
@@ -190,7 +201,7 @@ public final class Emitter {
                     construct.directive().has("if") ? expression(construct, "if") : "true",
                     member(construct),
                     environment.entry),
-            "}); " + mayThrow(construct));
+            environment.exit + "}); " + mayThrow(construct));
   }
 
   /** The code takes the place of the loops' headers, on whose lines it stays. */
@@ -238,6 +249,7 @@ public final class Emitter {
     return work.within(
         "try { " + environment.entry,
         environment.offers(member, ranLast)
+            + environment.exit
             + "}"
             + cancel(member)
             + barrier(construct, environment));
@@ -249,7 +261,9 @@ public final class Emitter {
     return new Around(
         "boolean %1$s = %2$s.single(); if (%1$s) try { %3$s"
             .formatted(chosen, member, environment.entry),
-        " }"
+        " "
+            + environment.exit
+            + "}"
             + cancel(member)
             + leave(member).stripLeading()
             + environment.offers(member, chosen)

@@ -37,6 +37,9 @@ final class Environment {
   /** Runs on each thread, before the construct's own code. */
   final StringBuilder entry = new StringBuilder();
 
+  /** Ends what {@link #entry} has begun. */
+  final StringBuilder exit = new StringBuilder();
+
   /** Runs once after a lambda, even if that throws. */
   final StringBuilder cleanup = new StringBuilder();
 
@@ -102,6 +105,10 @@ final class Environment {
           || binding.role() == Role.REDUCTION
           || binding.role() == Role.COPYPRIVATE) {
         results.add(binding);
+      }
+      if (binding.conflicts() != 0) {
+        entry.append("try (%s) { ".formatted(FieldWatches.announce(source, construct, binding)));
+        exit.append("} ");
       }
     }
   }

@@ -2,11 +2,10 @@ package dev.cohort.omp.emit;
 
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.ExpressionTree;
-import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.ImportTree;
-import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
+import dev.cohort.omp.analysis.Variables;
 import dev.cohort.omp.directive.Directive;
 import dev.cohort.omp.directive.Kind;
 import dev.cohort.omp.runtime.OmpRuntime;
@@ -44,7 +43,7 @@ public final class ThreadPrivates {
   public static Set<VariableElement> compiled(Source source) {
     Set<VariableElement> fields = new HashSet<>();
     for (ExpressionTree tree : source.all(ExpressionTree.class)) {
-      if ((tree instanceof IdentifierTree || tree instanceof MemberSelectTree)
+      if (Variables.isName(tree)
           && source.element(tree) instanceof VariableElement field
           && field.getKind().isField()
           && source.isA(field.asType(), OmpRuntime.PerThread.class)
@@ -74,7 +73,7 @@ public final class ThreadPrivates {
 
   static void editUses(Source source, Set<VariableElement> fields) {
     for (ExpressionTree tree : source.all(ExpressionTree.class)) {
-      if ((tree instanceof IdentifierTree || tree instanceof MemberSelectTree)
+      if (Variables.isName(tree)
           && fields.contains(source.variable(tree))
           && !(source.parent(tree) instanceof ImportTree)) {
         source.wrap(tree, "", ACCESS);

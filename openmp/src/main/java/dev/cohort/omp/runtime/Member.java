@@ -14,10 +14,13 @@ public final class Member extends Padding {
   private static final long YIELD_NANOS = 1_000_000;
   private static final long SLEEP_NANOS = 1_000_000_000;
 
-  /** Holds a thread's innermost member. */
+  /** Holds a thread's innermost member, and the innermost copy of a field. */
   static final class Seat {
     Member member = new Team(null, 1, Nodes.ALONE, Settings.of(System.getenv())).members[0];
+    @Nullable FieldCopy copies;
   }
+
+  private record Stint(Object task, long region) {}
 
   private static final ThreadLocal<Seat> SEAT = ThreadLocal.withInitial(Seat::new);
 
@@ -135,7 +138,7 @@ public final class Member extends Padding {
     Member before = seat.member;
     seat.member = inner.members[0];
     try {
-      return inner.run(region, settings.inside());
+      return inner.run(Surroundings.around(region), settings.inside());
     } finally {
       seat.member = before;
     }
@@ -288,7 +291,7 @@ public final class Member extends Padding {
 
   /** Starts a task, which runs at once unless it is deferrable. */
   public void task(boolean deferrable, Region body) {
-    tasks.add(deferrable, body);
+    tasks.add(deferrable, Surroundings.around(body));
   }
 
   /** Waits for the tasks that the current one has started. */
@@ -306,6 +309,14 @@ public final class Member extends Padding {
   /** Returns a number that is the same on a node's threads between two barriers, and then grows. */
   public long phase() {
     return regions + arrivals;
+  }
+
+  /** Returns what identifies its task or its part of a region, or null in sequential code. */
+  @Nullable Object stint() {
+    if (team.size > 1) {
+      return new Stint(tasks.running(), regions);
+    }
+    return team.parent == null ? null : team.parent.stint();
   }
 
   /** Returns what identifies its team. */

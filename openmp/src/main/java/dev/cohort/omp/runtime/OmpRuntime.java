@@ -1,6 +1,8 @@
 package dev.cohort.omp.runtime;
 
 import dev.cohort.omp.Schedule;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Target;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -54,6 +56,10 @@ public final class OmpRuntime {
     }
   }
 
+  /** Marks a field that a clause copies, for the translation of other modules. */
+  @Target(ElementType.FIELD)
+  public @interface Copied {}
+
   private OmpRuntime() {}
 
   /** Runs a region on so many threads, or the default number for 0, and returns its totals. */
@@ -77,6 +83,37 @@ public final class OmpRuntime {
   /** Is {@link #member}, for a directive that the whole team meets. */
   public static Member sharer() {
     return Member.current().forSharing();
+  }
+
+  /** Begins a construct's copy of a field, which some kinds of use of the field would miss. */
+  public static FieldCopy copying(
+      @Nullable Object holder, String field, int conflicts, String construct) {
+    Surroundings.expect();
+    return new FieldCopy(holder, field, conflicts, construct);
+  }
+
+  /** Comes before a use of a field that some clause copies, and returns its holder. */
+  public static <T extends @Nullable Object> T using(
+      T holder, String field, int use, String where) {
+    FieldCopy.check(holder, field, use, where);
+    return holder;
+  }
+
+  /** Returns its second argument. */
+  public static <T extends @Nullable Object> T then(@Nullable Object first, T second) {
+    return second;
+  }
+
+  /** Has regions and tasks take a key's value from the thread that starts them. */
+  public static <T> ScopedValue<T> handedOn(ScopedValue<T> key) {
+    Surroundings.include(key);
+    return key;
+  }
+
+  /** Stands in for a thread local, at a use that the name describes. */
+  public static <T extends @Nullable Object> WatchedLocal<T> watched(
+      ThreadLocal<T> variable, String name) {
+    return new WatchedLocal<>(variable, name);
   }
 
   /** Tells the compiler that a region may have thrown a checked exception. */

@@ -38,6 +38,10 @@ final class Tasks {
     this.member = member;
   }
 
+  Task running() {
+    return running;
+  }
+
   boolean isInTask() {
     return running.body != null;
   }

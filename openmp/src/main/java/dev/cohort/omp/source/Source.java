@@ -19,10 +19,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
 import org.jspecify.annotations.Nullable;
 
 /** An attributed file, with its edits. */
@@ -199,6 +202,51 @@ public final class Source {
         && actual.getKind() != TypeKind.PACKAGE
         && actual.getKind() != TypeKind.EXECUTABLE
         && javac.getTypes().isSubtype(actual, javac.getTypes().erasure(wanted.asType()));
+  }
+
+  /** Tells whether an expression's value is an object other than a string or an array. */
+  public boolean isObject(Tree tree) {
+    TypeKind kind = kindOf(tree);
+    return (kind == TypeKind.DECLARED || kind == TypeKind.TYPEVAR || kind == TypeKind.INTERSECTION)
+        && !(element(tree) instanceof TypeElement)
+        && !isA(tree, String.class);
+  }
+
+  /** Tells whether a tree names one of some methods of a class, or a method that overrides one. */
+  public boolean namesMethodOf(Tree tree, Class<?> type, Set<String> methods) {
+    return element(tree) instanceof ExecutableElement method
+        && methods.contains(method.getSimpleName().toString())
+        && method.getEnclosingElement() instanceof TypeElement owner
+        && ElementFilter.methodsIn(
+                javac.getElements().getTypeElement(type.getName()).getEnclosedElements())
+            .stream()
+            .anyMatch(
+                each -> each.equals(method) || javac.getElements().overrides(method, each, owner));
+  }
+
+  /** Tells whether a field or method belongs to the object that is {@code this} at a position. */
+  public boolean isOfThis(@Nullable Element member, int position) {
+    return member != null
+        && !member.getModifiers().contains(Modifier.STATIC)
+        && around(position).stream()
+            .filter(ClassTree.class::isInstance)
+            .limit(1)
+            .anyMatch(type -> members((ClassTree) type).contains(member));
+  }
+
+  /** Tells whether a variable is declared in one of the files that are translated together. */
+  public boolean isInSources(VariableElement variable) {
+    return trees.getTree(variable) != null;
+  }
+
+  /** Returns a position's file and line, for a message. */
+  public String place(int position) {
+    return path().getFileName() + ":" + line(position);
+  }
+
+  /** Returns the code for a string. */
+  public String literal(String value) {
+    return javac.getElements().getConstantExpression(value);
   }
 
   /** Returns a class's own and inherited members. */

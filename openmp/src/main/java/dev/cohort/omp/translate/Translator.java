@@ -15,7 +15,6 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -116,41 +115,50 @@ public record Translator(
   private Map<Path, String> edit(List<Source> sources, Set<VariableElement> threadPrivate)
       throws TranslationException {
     List<String> errors = new ArrayList<>();
-    Map<Source, List<Directive>> directives = new HashMap<>();
+    Map<Source, List<Directive>> directives = new LinkedHashMap<>();
     for (Source source : sources) {
-      try {
-        List<Directive> found = Comments.directivesIn(source.text());
-        threadPrivate.addAll(ThreadPrivates.declaredIn(source, found));
-        directives.put(source, found);
-      } catch (Mistake mistake) {
-        errors.add(source.describe(mistake));
-      }
+      attempt(
+          source,
+          errors,
+          () -> {
+            List<Directive> found = Comments.directivesIn(source.text());
+            threadPrivate.addAll(ThreadPrivates.declaredIn(source, found));
+            directives.put(source, found);
+          });
     }
+    Map<Source, Analysis> analyses = new LinkedHashMap<>();
+    Set<VariableElement> copied = new HashSet<>();
+    directives.forEach(
+        (source, found) ->
+            attempt(
+                source,
+                errors,
+                () -> {
+                  Analysis analysis = new Analysis(source, found, threadPrivate);
+                  analysis.mistakes().stream()
+                      .sorted(Comparator.comparingInt(Mistake::position))
+                      .forEach(mistake -> errors.add(source.describe(mistake)));
+                  analyses.put(source, analysis);
+                  copied.addAll(analysis.copiedFields());
+                }));
+    requireNone(errors);
     Map<Path, String> texts = new LinkedHashMap<>();
     boolean probes = mode == Mode.CHECK_RACES;
-    for (Source source : sources) {
-      List<Directive> found = directives.get(source);
-      if (found != null && (probes || !found.isEmpty() || !threadPrivate.isEmpty())) {
-        edit(source, found, threadPrivate).stream()
-            .sorted(Comparator.comparingInt(Mistake::position))
-            .forEach(mistake -> errors.add(source.describe(mistake)));
-      }
-      texts.put(source.path(), source.edits().isEmpty() ? source.text() : source.edited());
-    }
+    analyses.forEach(
+        (source, analysis) -> {
+          attempt(
+              source, errors, () -> Emitter.edit(source, analysis, threadPrivate, copied, probes));
+          texts.put(source.path(), source.edits().isEmpty() ? source.text() : source.edited());
+        });
     requireNone(errors);
     return texts;
   }
 
-  private List<Mistake> edit(
-      Source source, List<Directive> directives, Set<VariableElement> threadPrivate) {
+  private static void attempt(Source source, List<String> errors, Runnable step) {
     try {
-      Analysis analysis = new Analysis(source, directives, threadPrivate);
-      if (analysis.mistakes().isEmpty()) {
-        Emitter.edit(source, analysis, threadPrivate, mode == Mode.CHECK_RACES);
-      }
-      return analysis.mistakes();
+      step.run();
     } catch (Mistake mistake) {
-      return List.of(mistake);
+      errors.add(source.describe(mistake));
     }
   }
 

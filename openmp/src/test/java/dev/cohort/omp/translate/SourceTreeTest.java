@@ -2,6 +2,7 @@ package dev.cohort.omp.translate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,9 +31,23 @@ class SourceTreeTest {
   }
 
   @Test
-  void aThreadPrivateFieldWorksInAnotherModule() throws Exception {
+  void threadPrivateAndCopiedFieldsAreKnownInAnotherModule() throws Exception {
     Path library =
-        write("a/Store.java", "class Store { static int[] own = {1};\n//omp threadprivate(own)\n}");
+        write(
+            "a/Store.java",
+            """
+            class Store {
+              static int plain;
+              static int[] own = {1};
+              //omp threadprivate(own)
+              int index;
+
+              void each(Runnable action) {
+                //omp parallel for
+                for (index = 0; index < 3; index++) action.run();
+              }
+            }
+            """);
     Path user =
         write(
             "b/User.java",
@@ -45,6 +60,12 @@ class SourceTreeTest {
                 sum += ++Store.own[0];
                 return sum;
               }
+
+              static Object peek() {
+                Store store = new Store();
+                store.each(() -> Math.abs(store.index));
+                return store;
+              }
             }
             """);
     Path classes = folder.resolve("classes");
@@ -53,8 +74,22 @@ class SourceTreeTest {
     classPath.add(classes);
     Translator second =
         new Translator(classPath, List.of(), List.of(), UTF_8, Translator.Mode.BUILD);
-    assertThat(Programs.compile(second.translate(List.of(user)), classes).run("User.sum", 3))
-        .isEqualTo("[33]");
+    Programs programs = Programs.compile(second.translate(List.of(user)), classes);
+    assertThat(programs.run("User.sum", 3)).isEqualTo("[33]");
+    assertThat(programs.run("User.peek", 3)).contains("copy of Store.index, but User.java:12");
+    Path copier =
+        write(
+            "b/Copier.java",
+            """
+            class Copier {
+              void each(Runnable action) {
+                //omp parallel private(plain)
+                if (++Store.plain > 0) action.run();
+              }
+            }
+            """);
+    assertThatThrownBy(() -> second.translate(List.of(copier)))
+        .hasMessageContaining("copy of plain, which the compiled class Store may use");
   }
 
   private void build() throws Exception {

@@ -17,6 +17,13 @@
       <artifactId>cohort-launcher</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- The executive compiles source files, which may call OpenMP's routines. -->
+    <dependency>
+      <groupId>dev.cohort</groupId>
+      <artifactId>cohort-openmp</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.tomlj</groupId>
       <artifactId>tomlj</artifactId>

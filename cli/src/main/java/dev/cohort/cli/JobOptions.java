@@ -1,10 +1,12 @@
 package dev.cohort.cli;
 
+import dev.cohort.contractor.Submission;
 import dev.cohort.launcher.Binding;
 import dev.cohort.launcher.Cluster;
 import dev.cohort.launcher.JobPart;
 import dev.cohort.launcher.JobRequest;
 import dev.cohort.launcher.Mapping;
+import dev.cohort.launcher.trace.Trace;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -106,6 +108,24 @@ final class JobOptions {
     mapBy = mapBy == null ? Unit.NODE : mapBy;
     if (part.ranks() == JobPart.ALL_SLOTS && ranksPerHost == 0) {
       ranksPerHost = 1;
+    }
+  }
+
+  /** Gives a queued job those that are no JVM options, and leave its placing to the executive. */
+  void applyTo(Submission submission) {
+    if (ssh != null) {
+      submission.ssh(ssh);
+    }
+    if (timeout != null) {
+      submission.timeout(timeout);
+    }
+    if (tagOutput) {
+      submission.tagOutput();
+    }
+    if (trace != null) {
+      // It refuses a bad name now, and not when the job's turn comes.
+      var _ = new Trace(trace, "");
+      submission.trace(trace);
     }
   }
 

@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** The options of {@code cohort run} for a program with OpenMP's directives. */
+/** The options for a program with OpenMP's directives. */
 final class OmpOptions {
   private static final String THREADS = "OMP_NUM_THREADS";
 
@@ -46,6 +46,11 @@ final class OmpOptions {
       throw mistake((stats ? "--stats" : "--threads") + " needs --omp");
     }
     return omp || checksRaces;
+  }
+
+  /** Returns the value of {@code --threads}, or 0. */
+  int threads() {
+    return threads;
   }
 
   /**

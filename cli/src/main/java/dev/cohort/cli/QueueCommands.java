@@ -26,6 +26,7 @@ final class QueueCommands {
             new JobsCommand(),
             new LogsCommand(),
             new CancelCommand(),
+            new ForgetCommand(),
             new NodesCommand(),
             new ExecutiveCommand())) {
       cohort.addSubcommand(Cohort.parserOf(command).setStopAtPositional(false));

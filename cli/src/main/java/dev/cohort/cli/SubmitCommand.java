@@ -3,11 +3,7 @@ package dev.cohort.cli;
 import dev.cohort.contractor.ContractorException;
 import dev.cohort.contractor.Shape;
 import dev.cohort.contractor.Submission;
-import dev.cohort.launcher.Cluster;
-import dev.cohort.launcher.JavaCommand;
 import dev.cohort.launcher.JobPart;
-import dev.cohort.launcher.program.Executable;
-import dev.cohort.omp.Omp;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,7 +11,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IModelTransformer;
@@ -24,20 +23,26 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine.Unmatched;
 
 /** {@code cohort submit}. */
 @Command(
     name = "submit",
     description = "Queue a program, and print its job's id.",
-    customSynopsis = "cohort submit [-n N] [options] [JVM options] PROGRAM [ARG...]",
+    customSynopsis = {
+      "cohort submit [-n N] [options] [JVM options] PROGRAM [ARG...]",
+      "                     [: -n N [options] [JVM options] PROGRAM [ARG...]]..."
+    },
+    footer = "%nPROGRAM may also be a folder or a jar with a contractor.toml.",
     modelTransformer = SubmitCommand.Help.class)
 final class SubmitCommand implements Callable<Integer> {
+  /** The options of {@code run} that say where ranks go. */
+  private static final List<String> PLACING = List.of("-N", "-ppn", "--map-by", "--bind-to");
+
   @Spec private CommandSpec spec = CommandSpec.create();
-  @Mixin private PartOptions part = new PartOptions();
-  @Unmatched private List<String> jvmOptions = new ArrayList<>();
+  @Mixin private JobOptions job = new JobOptions();
+  @Mixin private ProgramOptions program = new ProgramOptions();
 
   @Option(
       names = "--nodes",
@@ -60,40 +65,11 @@ final class SubmitCommand implements Callable<Integer> {
   @Option(names = "--installed", description = "PROGRAM is a contractor that the nodes have.")
   private boolean installed;
 
-  @Option(names = "--input", paramLabel = "FILE", description = "Send a file as its input.")
+  @Option(names = "--input", paramLabel = "FILE", description = "Its input, and standard input.")
   private @Nullable Path input;
 
   @Option(names = "--result", paramLabel = "FILE", description = "Wait, and save its result.")
   private @Nullable Path result;
-
-  @Option(names = "--ssh", paramLabel = "COMMAND", description = "What reaches the nodes.")
-  private String ssh = Cluster.SSH;
-
-  @Option(
-      names = {"-cp", "-classpath", "--class-path"},
-      paramLabel = "PATH",
-      description = "The program's class path (default: CLASSPATH, or the current folder).")
-  private @Nullable String classPath;
-
-  @Option(
-      names = "--api",
-      paramLabel = "openmpi|mpj",
-      description = "Run a program that was written for Open MPI's Java binding or MPJ Express.")
-  private @Nullable Api api;
-
-  @Option(
-      names = "--omp",
-      description = "Follow its OpenMP directives, in one worker with a thread for each processor.")
-  private boolean omp;
-
-  @Parameters(
-      index = "0",
-      paramLabel = "PROGRAM",
-      description = "A folder or a jar with a contractor.toml, or what cohort run takes.")
-  private String program = "";
-
-  @Parameters(index = "1..*", paramLabel = "ARG", description = "The program's arguments.")
-  private List<String> arguments = new ArrayList<>();
 
   @Override
   public Integer call() throws IOException {
@@ -104,20 +80,15 @@ final class SubmitCommand implements Callable<Integer> {
   }
 
   private Submission submission() throws IOException {
-    List<String> entries = PlainSubmit.classPathOr(classPath);
-    boolean needsOwnFolder = (api != null || omp) && entries.isEmpty() && !program.endsWith(".jar");
-    JobPart given =
-        part.part(jvmOptions, needsOwnFolder ? List.of(".") : entries, program, arguments);
-    JavaCommand command = api == null ? given.command() : api.adapt(given.command());
-    check(given);
-    Submission submission =
-        (omp ? translated(command) : asItIs(command))
-            .environment(given.environment())
-            .nodes(nodes.isEmpty() ? new String[0] : String.join(",", nodes).split(",", -1))
-            .ssh(ssh);
-    given.folder().ifPresent(submission::folder);
-    if (given.ranks() != JobPart.ALL_SLOTS) {
-      submission.processors(given.ranks());
+    checkOptions();
+    List<ProgramOptions> programs = program.all();
+    Submission submission = submissionOf(programs.getFirst());
+    for (ProgramOptions other : programs.subList(1, programs.size())) {
+      submission.alongside(submissionOf(other));
+    }
+    job.applyTo(submission);
+    if (!nodes.isEmpty()) {
+      submission.nodes(String.join(",", nodes).split(",", -1));
     }
     if (shape != null) {
       submission.shape(shape);
@@ -128,42 +99,45 @@ final class SubmitCommand implements Callable<Integer> {
     return slurm ? submission.toSlurm() : submission;
   }
 
-  private Submission asItIs(JavaCommand command) {
-    String[] words = command.arguments().toArray(String[]::new);
-    return (installed ? Submission.installed(program, words) : Submission.of(program, words))
-        .classPath(command.classPath())
-        .jvmOptions(command.options());
-  }
-
-  /** The executive has no translator, so the program is compiled here. */
-  private Submission translated(JavaCommand plain) throws IOException {
-    List<String> entries = new ArrayList<>(plain.classPath());
-    entries.addFirst(JavaCommand.entryOf(Omp.class));
-    OmpPreprocessor translator = new OmpPreprocessor(false, false);
-    Executable made =
-        Executable.of(new JavaCommand(plain.options(), entries, program, List.of(), translator));
-    return Submission.of(made.main(), plain.arguments().toArray(String[]::new))
-        .classPath(made.classPath())
-        .classes(made.compiled())
-        .jvmOptions(made.options())
-        .threaded();
-  }
-
-  /** A mistyped option would otherwise show only when the job's turn comes. */
-  private void check(JobPart given) {
-    if (!given.hosts().isEmpty()) {
-      throw new ParameterException(spec.commandLine(), "A job's machines are given with --nodes");
+  private Submission submissionOf(ProgramOptions one) throws IOException {
+    JobPart part = one.part(job, one.addsJars() && !one.isJar() ? "." : "");
+    if (!part.hosts().isEmpty()) {
+      throw mistake("A job's machines are given with --nodes");
     }
-    if (installed && (classPath != null || api != null || omp)) {
-      throw new ParameterException(spec.commandLine(), "--installed takes no -cp, --api or --omp");
-    }
-    for (String option : jvmOptions) {
-      if (option.startsWith("--")
-          && !option.contains("=")
-          && !option.matches("--enable-preview|--module")) {
-        throw new ParameterException(spec.commandLine(), "Unknown option: '" + option + "'");
+    // A mistyped option would otherwise show only when the job's turn comes.
+    for (String option : one.jvmOptions()) {
+      if (option.matches("--[^=]*") && !option.matches("--enable-preview|--module")) {
+        throw mistake("Unknown option: '" + option + "'");
       }
     }
+    Submission submission;
+    if (one.omp().isOn()) {
+      submission = OmpSubmission.of(part, one.omp());
+    } else {
+      submission =
+          PlainSubmit.submissionOf(part.command(), installed).environment(part.environment());
+      if (part.ranks() != JobPart.ALL_SLOTS) {
+        submission.processors(part.ranks());
+      }
+    }
+    part.folder().ifPresent(submission::folder);
+    return submission;
+  }
+
+  private void checkOptions() {
+    ParseResult parsed = spec.commandLine().getParseResult();
+    for (String name : PLACING) {
+      if (parsed.hasMatchedOption(name)) {
+        throw mistake(name + " is for cohort run: the executive places and binds a job's workers");
+      }
+    }
+    if (installed && (parsed.hasMatchedOption("-cp") || program.addsJars())) {
+      throw mistake("--installed takes no -cp, --api or --omp");
+    }
+  }
+
+  private ParameterException mistake(String message) {
+    return new ParameterException(spec.commandLine(), message);
   }
 
   /** It is asked before the job runs, and leaves an earlier result as it is. */
@@ -184,18 +158,27 @@ final class SubmitCommand implements Callable<Integer> {
 
   /** Fits the words on the options that it shares with {@code run} to a queued job. */
   static final class Help implements IModelTransformer {
+    private static final Map<String, String> WORDS =
+        Map.of(
+            "-n", "The number of processors and workers (default: the header's, or 1).",
+            "--omp",
+                "Follow its OpenMP directives, in one worker with a thread for each processor.",
+            "--threads", "With --omp: each of the N workers has T threads, and T processors.",
+            "--timeout", "End the job once it has run so long: 90, 90s, 15m or 2h.");
+
     @Override
     public CommandSpec transform(CommandSpec command) {
-      for (String name : List.of("--hosts", "--hostfile", "-n")) {
-        OptionSpec option = command.findOption(name);
-        command.remove(option);
-        command.addOption(
-            option.toBuilder()
-                .hidden(!name.equals("-n"))
-                .description("The number of processors and workers (default: the header's, or 1).")
-                .build());
-      }
+      WORDS.forEach((name, words) -> change(command, name, option -> option.description(words)));
+      Stream.concat(PLACING.stream(), Stream.of("--hosts", "--hostfile"))
+          .forEach(name -> change(command, name, option -> option.hidden(true)));
       return command;
+    }
+
+    private static void change(
+        CommandSpec command, String name, UnaryOperator<OptionSpec.Builder> edit) {
+      OptionSpec option = command.findOption(name);
+      command.remove(option);
+      command.addOption(edit.apply(option.toBuilder()).build());
     }
   }
 }

@@ -19,34 +19,57 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Contractors on one machine, through the commands and the Java client. */
 @EnabledOnOs(OS.LINUX)
 class ContractorTest extends CommandFixture {
+  /** The tests share an executive, which is slow to start. */
+  @TempDir static Path state;
+
+  @TempDir static Path launches;
+
   private Home home;
   private Client client;
 
   @BeforeEach
   void openClient() {
-    home = Home.at(work.resolve("state"));
-
-    client = Client.open(home.root());
+    environment.put("COHORT_TMPDIR", launches.toString());
+    use(state);
   }
 
   @AfterEach
-  void stopExecutive() {
-    client.stopExecutive();
+  void emptyTheQueue() {
+    if (home.root().equals(state)) {
+      for (JobRecord job : client.jobs()) {
+        client.job(job.id()).cancel();
+        client.forget(List.of(client.job(job.id()).ended().join()));
+      }
+    } else {
+      client.stopExecutive();
+    }
     client.close();
+    assertThat(launches).isEmptyDirectory();
+  }
+
+  @AfterAll
+  static void stopExecutive() {
+    try (Client last = Client.open(state)) {
+      last.stopExecutive();
+    }
   }
 
   @Test
   void theFirstSubmitStartsAnExecutiveWhichLeavesWhenIdle() throws Exception {
+    use(work.resolve("own"));
     environment.put("COHORT_IDLE_SECONDS", "1");
     write("Main.java", "void main(String[] words) { IO.println(words[0]); System.exit(7); }");
     Run run = cohort("submit", "--wait", "Main.java", "ü $x --wait");
@@ -72,6 +95,12 @@ class ContractorTest extends CommandFixture {
     declare(3);
     assertThat(cohort("submit", "-n", "4", "Main").failure(1))
         .contains("needs 4 processors", "has only 3");
+    Path header =
+        write("four/contractor.toml", "workers = 'Main'\nprocessors = 4\nnodes = ['localhost']");
+    assertThatThrownBy(() -> client.submit(Submission.of(header.toString())))
+        .hasMessageContaining("toml, line 2 and line 3: no node can hold");
+    assertThatThrownBy(() -> client.submit(Submission.of(header.toString()).processors(5)))
+        .hasMessageContaining("toml, line 3: no node can hold");
     Job first = gated("first", 1);
     Job second = gated("second", 1);
     Job large = gated("large", 3);
@@ -80,6 +109,9 @@ class ContractorTest extends CommandFixture {
         .map(ContractorTest::processorsOf)
         .containsExactly(List.of(0), List.of(1));
     assertThat(List.of(large, small)).allMatch(job -> job.record().state() == State.QUEUED);
+
+    assertThatThrownBy(() -> client.forget(List.of(first.record())))
+        .hasMessageContaining("has not ended");
 
     ProcessHandle worker = cohort("logs", "-f", first.id()).awaitProcesses("first").getFirst();
     cohort("cancel", large.id(), first.id()).quietLines();
@@ -93,6 +125,11 @@ class ContractorTest extends CommandFixture {
     assertThat(cohort("jobs", "--timeline").quietLines().subList(1, 4))
         .map(line -> line.replaceAll("^\\S+ +|[ .]", "").replaceAll("(.)\\1+", "$1"))
         .containsExactly("0A", "1B", "2C");
+
+    cohort("forget", second.id(), large.id()).quietLines();
+    assertThat(client.jobs()).map(JobRecord::id).containsExactly(first.id(), small.id());
+    assertThat(home.job(second.id())).doesNotExist();
+    assertThat(home.job(small.id())).isNotEmptyDirectory();
   }
 
   @Test
@@ -109,8 +146,8 @@ class ContractorTest extends CommandFixture {
   }
 
   @Test
-  void anOpenMpProgramIsOneWorkerWithATeam() throws Exception {
-    declare(2);
+  void theProgramsAndOptionsOfRunMeanTheSame() throws Exception {
+    declare(8);
     write(
         "Team.java",
         """
@@ -123,10 +160,28 @@ class ContractorTest extends CommandFixture {
           }
         }
         """);
-    Run run =
-        cohort("submit", "--omp", "-n", "2", "-x", "OMP_NUM_THREADS=3", "--wait", "Team.java");
-    assertThat(run.status()).as(run.err()).isZero();
-    assertThat(run.out().lines()).containsExactlyInAnyOrder("0", "1", "2");
+    write("input", "typed\n");
+    String reader = " -cp %s %s".formatted(PROGRAMS, Contractors.Reader.class.getName());
+    Run parts =
+        submit(
+            "--input input --tag-output -x A=a"
+                + reader
+                + " 1 : -n 1 Team.java : -n 1 -x A=b"
+                + reader
+                + " 2");
+    Run nodes = submit("--omp -n 2 --threads 2 Team.java");
+    Job late =
+        client.submit(
+            Submission.of(Contractors.Gated.class, "late")
+                .folder(work)
+                .timeout(Duration.ofMillis(1)));
+    Run team = submit("--omp -n 2 -x OMP_NUM_THREADS=3 Team.java");
+
+    assertThat(linesOf(parts)).containsExactlyInAnyOrder("[0] 1 a typed", "[1] 0", "[2] 2 b null");
+    assertThat(linesOf(nodes)).containsExactlyInAnyOrder("0", "1", "2", "3");
+    assertThat(linesOf(team)).containsExactlyInAnyOrder("0", "1", "2");
+    assertThat(late.ended().get().status()).isEqualTo(124);
+    assertThat(client.jobs()).map(JobRecord::processors).containsExactlyInAnyOrder(3, 4, 1, 2);
   }
 
   @Test
@@ -150,7 +205,7 @@ class ContractorTest extends CommandFixture {
   @Test
   void anInstalledContractorWithAllRolesIsAProcedure() throws Exception {
     declare(2);
-    write("state/contractors/shouter/contractor.toml", Contractors.SHOUTER);
+    write(home.contractors() + "/shouter/contractor.toml", Contractors.SHOUTER);
     assertThat(client.call(Submission.installed("shouter").input("hi".getBytes(UTF_8))).get())
         .asString(UTF_8)
         .isEqualTo("0HI1HI");
@@ -162,7 +217,7 @@ class ContractorTest extends CommandFixture {
 
   @Test
   void aJobOutlivesItsClientAndTakesItsPoolAndProcessesWithIt() throws Exception {
-    Run start = declare(1);
+    declare(1);
     Job job;
     try (Client first = Client.open(home.root())) {
       job = client.job(first.submit(Submission.of(Contractors.Obedient.class)).id());
@@ -173,11 +228,14 @@ class ContractorTest extends CommandFixture {
     assertThatThrownBy(job.result()::get).hasMessageContaining("ended with status 3");
     assertThatThrownBy(() -> job.pool().receive("out"))
         .hasMessageContaining("has gone with its job");
-    start.await("the job's child to die", () -> Run.isGone(child));
+    Run follower = cohort("logs", "-f", job.id());
+    assertThat(follower.failure(3)).contains("exited with status 3");
+    follower.await("the job's child to die", () -> Run.isGone(child));
   }
 
   @Test
   void aBadFileIsRefusedBeforeAnythingIsQueued() throws Exception {
+    use(work.resolve("own"));
     Run input = cohort("submit", "--input", "absent", "Main");
     Run result = cohort("submit", "--result", "absent/result", "Main");
     assertThat(input.failure(1)).startsWith("cohort: cannot read the input absent (");
@@ -185,10 +243,29 @@ class ContractorTest extends CommandFixture {
     assertThat(home.root()).doesNotExist();
   }
 
-  private Run declare(int processors) throws Exception {
-    Run start = cohort("executive", "start", "--processors", "" + processors);
-    assertThat(start.quietLines()).hasSize(2);
-    return start;
+  private void use(Path root) {
+    home = Home.at(root);
+    client = Client.open(root);
+    environment.put("COHORT_HOME", root.toString());
+  }
+
+  /** The command starts an executive whose ranks have a cache. */
+  private void declare(int processors) throws Exception {
+    if (Files.exists(home.own().resolve("socket"))) {
+      client.startExecutive(processors);
+    } else {
+      assertThat(cohort("executive", "start", "--processors", "" + processors).quietLines())
+          .hasSize(2);
+    }
+  }
+
+  private Run submit(String words) throws IOException {
+    return cohort(("submit --wait " + words).split(" ", -1));
+  }
+
+  private static List<String> linesOf(Run run) throws Exception {
+    assertThat(run.status()).as(run.err()).isZero();
+    return run.out().lines().toList();
   }
 
   private Job gated(String name, int processors) {

@@ -43,6 +43,13 @@ final class Contractors {
     }
   }
 
+  /** Prints its argument, the variable A and a line of its input. */
+  static class Reader {
+    static void main(String[] words) {
+      IO.println(words[0] + " " + System.getenv("A") + " " + IO.readln());
+    }
+  }
+
   /** Sends the id of a child that it leaves behind, and fails with the status that it receives. */
   static class Obedient {
     static void main() throws IOException, InterruptedException {

@@ -55,6 +55,11 @@ class ContractorsAcrossHostsTest extends ClusterFixture {
         .asString()
         .startsWith("far ");
     assertThat(work.resolve("far.ran")).hasContent("ran");
+
+    Path files = work.resolve("state/hosts/node2/jobs").resolve(id);
+    assertThat(files).isNotEmptyDirectory();
+    onNode(1, "forget", "--days", "0").quietLines();
+    assertThat(files).doesNotExist();
   }
 
   @Test

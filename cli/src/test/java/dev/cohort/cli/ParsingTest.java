@@ -147,6 +147,12 @@ class ParsingTest {
           run -hostfile none A                 | 1 | cohort: there is no hostfile none
           run -machinefile none A              | 1 | cohort: there is no hostfile none
           run -f none A                        | 1 | cohort: there is no hostfile none
+          submit --bind-to core A              | 2 | --bind-to is for cohort run
+          submit -H a A                        | 2 | given with --nodes
+          submit A : -n 1 --wait B             | 2 | Unknown option: '--wait'
+          submit --installed --api mpj A       | 2 | --installed takes no
+          submit --trace a.txt A               | 1 | must end in .html or .json
+          forget                               | 2 | Give either ids
           walk          | 2 | walk
           """)
   void helpAndMistakesAreAnswered(String line, int status, String answer) {

@@ -77,6 +77,23 @@ public final class Client implements AutoCloseable {
         : List.of();
   }
 
+  /**
+   * Removes the records, output and results of jobs, here and on the nodes to which they went.
+   *
+   * @throws ContractorException if one has not ended, and then none is removed; or if a node cannot
+   *     be reached, which then keeps its part
+   */
+  public void forget(List<JobRecord> jobs) {
+    for (JobRecord job : jobs) {
+      if (!job.hasEnded()) {
+        throw new ContractorException("job " + job.id() + " has not ended: cancel it first");
+      }
+    }
+    if (!jobs.isEmpty()) {
+      session.ask(new Request.Forget(jobs.stream().map(JobRecord::id).toList()));
+    }
+  }
+
   /** Returns the state of some nodes or, given none, of this one and those of its recent jobs. */
   public List<NodeStatus> nodes(String... names) {
     return nodes(List.of(names), Cluster.SSH);

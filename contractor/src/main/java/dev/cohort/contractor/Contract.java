@@ -1,16 +1,12 @@
 package dev.cohort.contractor;
 
+import dev.cohort.contractor.program.Execution;
 import dev.cohort.contractor.program.Services;
 import dev.cohort.contractor.program.Terms;
 import dev.cohort.contractor.wire.Home;
 import dev.cohort.contractor.wire.Request;
 import dev.cohort.contractor.wire.Session;
 import dev.cohort.contractor.wire.Threads;
-import dev.cohort.launcher.JobPart;
-import dev.cohort.launcher.JobRequest;
-import dev.cohort.launcher.Launcher;
-import dev.cohort.launcher.Outcome;
-import dev.cohort.launcher.Streams;
 import dev.cohort.mpi.Comm;
 import dev.cohort.mpi.Launch;
 import java.io.IOException;
@@ -126,8 +122,9 @@ public final class Contract {
       throw failure("offer services", e);
     }
     hasWorkers = true;
-    JobPart crew = terms.crew(List.of(servicesOption), List.of(arguments));
-    return CompletableFuture.runAsync(() -> run(crew), Threads::start);
+    String option = servicesOption;
+    List<String> words = List.of(arguments);
+    return CompletableFuture.runAsync(() -> run(option, words), Threads::start);
   }
 
   /**
@@ -139,23 +136,16 @@ public final class Contract {
       throw new ContractorException("only a manager spawns workers");
     }
     List<String> options = new ArrayList<>(Services.inherited());
-    options.addAll(terms.options());
+    options.addAll(new Execution(terms).optionsOf(terms.program()));
     Launch workers =
         Launch.of(terms.program().workers(), terms.workers(), arguments)
             .withJvmOptions(options.toArray(String[]::new));
     return world.processes().spawn(workers, 0);
   }
 
-  private void run(JobPart crew) {
+  private void run(String option, List<String> arguments) {
     try {
-      Outcome outcome =
-          Launcher.run(
-              new JobRequest(crew.ranks(), crew.command(), false),
-              new Streams(false, System.out, System.err));
-      if (outcome.status() != 0 && !Terms.isExiting()) {
-        terms.noteFailure(outcome.message());
-        System.exit(outcome.status());
-      }
+      new Execution(terms).runCrew(option, arguments);
     } catch (IOException | InterruptedException e) {
       throw failure("run the workers", e);
     } finally {

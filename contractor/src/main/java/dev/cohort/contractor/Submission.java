@@ -1,10 +1,13 @@
 package dev.cohort.contractor;
 
+import dev.cohort.contractor.program.Oversight;
 import dev.cohort.contractor.program.Wish;
 import dev.cohort.contractor.wire.Request;
 import dev.cohort.launcher.Cluster;
 import dev.cohort.launcher.JavaCommand;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,12 +25,15 @@ public final class Submission {
   private final boolean installed;
   private final List<String> arguments;
   private final Map<String, String> environment = new HashMap<>();
+  private final List<Wish.Part> others = new ArrayList<>();
   private List<String> classPath = List.of();
   private List<String> jvmOptions = List.of();
   private List<String> nodes = List.of();
   private Map<String, byte[]> classes = Map.of();
   private int processors;
-  private boolean threaded;
+  private int workers;
+  private String name = "";
+  private Oversight oversight = Oversight.NONE;
   private @Nullable Shape shape;
   private String workIn = "";
   private byte[] input = {};
@@ -66,7 +72,58 @@ public final class Submission {
 
   /** Gives all the processors to one worker, for a program that uses threads. */
   public Submission threaded() {
-    threaded = true;
+    return workers(1);
+  }
+
+  /** Has so many workers share the processors, for a program that uses both MPI and threads. */
+  public Submission workers(int count) {
+    if (count < 1) {
+      throw new ContractorException("a job needs at least 1 worker, not " + count);
+    }
+    workers = count;
+    return this;
+  }
+
+  /**
+   * Adds a program whose workers follow this one's in their world, on further processors. It brings
+   * its arguments, processors, workers, classes, JVM options, variables and working folder, as they
+   * are now. Neither may be installed, or have a manager or a coordinator.
+   */
+  public Submission alongside(Submission other) {
+    if (installed || other.installed) {
+      throw new ContractorException("an installed contractor runs with no other program");
+    }
+    others.addAll(other.parts());
+    return this;
+  }
+
+  /** Sets what {@code cohort jobs} calls it. */
+  public Submission name(String title) {
+    name = title;
+    return this;
+  }
+
+  /** Has the job end with status 124 once it has run for so long. Its wait does not count. */
+  public Submission timeout(Duration limit) {
+    if (limit.toMillis() < 1) {
+      throw new ContractorException("a time limit must be positive, not " + limit);
+    }
+    oversight = new Oversight(limit.toMillis(), oversight.tagsOutput(), oversight.trace());
+    return this;
+  }
+
+  /** Begins each line of the ranks' output with the rank. */
+  public Submission tagOutput() {
+    oversight = new Oversight(oversight.timeoutMillis(), true, oversight.trace());
+    return this;
+  }
+
+  /**
+   * Has the node that runs the job write its picture to a file there, which ends in .html or .json.
+   */
+  public Submission trace(Path file) {
+    String path = file.toAbsolutePath().toString();
+    oversight = new Oversight(oversight.timeoutMillis(), oversight.tagsOutput(), path);
     return this;
   }
 
@@ -82,7 +139,7 @@ public final class Submission {
     return this;
   }
 
-  /** Sets what {@link Contract#input} returns: at most 16 MiB. */
+  /** Sets what {@link Contract#input} returns, which is its standard input too: at most 16 MiB. */
   public Submission input(byte[] bytes) {
     input = Request.checked(bytes, "an input").clone();
     return this;
@@ -136,23 +193,24 @@ public final class Submission {
   }
 
   Request.Submit request(String id) {
-    Wish wish =
-        new Wish(
+    String folder = Path.of("").toAbsolutePath().toString();
+    Wish wish = new Wish(parts(), installed, name, shape, nodes, oversight, folder, ssh, slurm);
+    return new Request.Submit(id, wish, input, System.getenv());
+  }
+
+  private List<Wish.Part> parts() {
+    List<Wish.Part> parts = new ArrayList<>(others);
+    parts.addFirst(
+        new Wish.Part(
             program,
-            installed,
             arguments,
             classPath,
             classes,
             jvmOptions,
             processors,
-            threaded,
-            shape,
-            nodes,
-            environment,
-            Path.of("").toAbsolutePath().toString(),
-            workIn,
-            ssh,
-            slurm);
-    return new Request.Submit(id, wish, input, System.getenv());
+            workers,
+            Map.copyOf(environment),
+            workIn));
+    return parts;
   }
 }

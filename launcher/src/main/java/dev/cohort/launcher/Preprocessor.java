@@ -22,11 +22,6 @@ public interface Preprocessor {
     return Optional.empty();
   }
 
-  /** Returns the class path that ranks need, once a program's source is compiled with another. */
-  default List<String> classPath(List<String> given, Map<String, byte[]> compiled) {
-    return given;
-  }
-
   /**
    * Returns a class that ranks are to start instead, with the main class as its first argument.
    *

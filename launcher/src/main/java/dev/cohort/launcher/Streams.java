@@ -3,18 +3,27 @@ package dev.cohort.launcher;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a job reads and writes.
  *
- * @param sharesInput whether rank 0 reads this process's standard input, or an empty one
+ * @param sharesInput whether rank 0 has a standard input, or an empty one
  * @param out takes the ranks' standard output
  * @param err takes the ranks' standard error; if it is {@code out}, the two never share a line
+ * @param in that input, unless it is this process's own
  */
-public record Streams(boolean sharesInput, OutputStream out, OutputStream err) {
+public record Streams(
+    boolean sharesInput, OutputStream out, OutputStream err, @Nullable InputStream in) {
+  /** Makes streams whose input, if there is any, is this process's own. */
+  public Streams(boolean sharesInput, OutputStream out, OutputStream err) {
+    this(sharesInput, out, err, null);
+  }
+
   /** Returns this process's own streams. Unlike {@code System.out}, they report a closed pipe. */
   static Streams standard() {
     OutputStream out = open(FileDescriptor.out);

@@ -4,7 +4,6 @@ import dev.cohort.contractor.ContractorException;
 import dev.cohort.contractor.program.Header;
 import dev.cohort.contractor.program.Wish;
 import dev.cohort.contractor.queue.Needs;
-import dev.cohort.contractor.queue.Node;
 import dev.cohort.contractor.queue.Peer;
 import dev.cohort.contractor.wire.Request;
 import java.io.IOException;
@@ -37,26 +36,30 @@ final class Admission {
 
   /** Returns an installed contractor's header, from the first node that has it. */
   Header describe(Wish wish) throws IOException {
-    if (!wish.program().matches("\\w[\\w.-]*") && !Path.of(wish.program()).isAbsolute()) {
+    String name = wish.first().program();
+    if (!name.matches("\\w[\\w.-]*") && !Path.of(name).isAbsolute()) {
       throw new ContractorException(
-          "'" + wish.program() + "' is neither a contractor's name nor an absolute path");
+          "'" + name + "' is neither a contractor's name nor an absolute path");
     }
     List<String> nodes = nodesOf(wish, List.of());
-    if (wish.slurm()
-        || (nodes.stream().anyMatch(hub::isHere) && hub.hasInstalled(wish.program()))) {
-      return Header.ofInstalled(wish.program(), hub.home);
+    if (wish.slurm() || (nodes.stream().anyMatch(hub::isHere) && hub.hasInstalled(name))) {
+      return Header.ofInstalled(name, hub.home);
     }
     return firstAnswer(
         nodes,
-        name ->
-            hub.isHere(name)
-                ? CompletableFuture.failedFuture(Header.notInstalled(wish.program(), hub.home))
-                : hub.links.call(new Peer(name, wish.ssh()), new Request.Describe(wish.program())),
-        reasons -> String.join("; ", reasons));
+        node ->
+            hub.isHere(node)
+                ? CompletableFuture.failedFuture(Header.notInstalled(name, hub.home))
+                : hub.links.call(new Peer(node, wish.ssh()), new Request.Describe(name)),
+        reasons -> new ContractorException(String.join("; ", reasons)));
   }
 
   /** Refuses a job unless some node is known that could hold it. */
-  void admit(Needs needs, List<String> nodes, String ssh) {
+  void admit(
+      Needs needs,
+      List<String> nodes,
+      String ssh,
+      Function<List<String>, ContractorException> refusal) {
     String misfit = hub.ask(node -> node.misfit(needs));
     if (misfit.isEmpty() && nodes.stream().anyMatch(hub::isHere)) {
       return;
@@ -69,7 +72,7 @@ final class Admission {
                         ? CompletableFuture.completedFuture(misfit)
                         : hub.links.call(new Peer(name, ssh), new Request.Misfit(needs)))
                     .thenApply(why -> fitting(name, why)),
-            reasons -> Node.refusal(needs, reasons));
+            refusal);
   }
 
   private static String fitting(String node, String misfit) {
@@ -83,7 +86,7 @@ final class Admission {
   private static <T> T firstAnswer(
       List<String> nodes,
       Function<String, CompletableFuture<T>> question,
-      Function<List<String>, String> refusal) {
+      Function<List<String>, ContractorException> refusal) {
     List<CompletableFuture<T>> answers = nodes.stream().map(question).toList();
     CompletableFuture<Optional<T>> first = new CompletableFuture<>();
     var _ =
@@ -96,10 +99,9 @@ final class Admission {
         .join()
         .orElseThrow(
             () ->
-                new ContractorException(
-                    refusal.apply(
-                        answers.stream()
-                            .map(answer -> String.valueOf(answer.exceptionNow().getMessage()))
-                            .toList())));
+                refusal.apply(
+                    answers.stream()
+                        .map(answer -> String.valueOf(answer.exceptionNow().getMessage()))
+                        .toList()));
   }
 }

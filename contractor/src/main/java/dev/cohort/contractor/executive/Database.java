@@ -7,6 +7,8 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -61,7 +63,7 @@ final class Database implements AutoCloseable {
       connection = config.createConnection("jdbc:sqlite:" + file.toUri());
       // If that comes first, the log needs no shared memory, which a network file system lacks.
       var _ = query("PRAGMA locking_mode = EXCLUSIVE", row -> row.getString(1));
-      int format = query("PRAGMA user_version", row -> row.getInt(1)).getFirst();
+      int format = number("PRAGMA user_version");
       if (format > FORMAT) {
         connection.close();
         throw new ContractorException(
@@ -123,6 +125,27 @@ final class Database implements AutoCloseable {
     }
   }
 
+  /** Commits, and writes the file anew if that would at least halve it. */
+  void shrink() {
+    commit();
+    if (2 * number("PRAGMA freelist_count") < number("PRAGMA page_count")) {
+      return;
+    }
+    try {
+      connection.setAutoCommit(true);
+      try (Statement statement = connection.createStatement()) {
+        statement.execute("VACUUM");
+        statement.execute("PRAGMA wal_checkpoint(TRUNCATE)");
+      } catch (SQLException e) {
+        // It needs room for a copy. The file is whole, and later jobs reuse its free pages.
+        System.err.println(Instant.now() + " cannot shrink " + file + ": " + e.getMessage());
+      }
+      connection.setAutoCommit(false);
+    } catch (SQLException e) {
+      throw new Failure(file, e);
+    }
+  }
+
   @Override
   public void close() {
     try {
@@ -130,6 +153,10 @@ final class Database implements AutoCloseable {
     } catch (SQLException e) {
       throw new Failure(file, e);
     }
+  }
+
+  private int number(String sql) {
+    return query(sql, row -> row.getInt(1)).getFirst();
   }
 
   private PreparedStatement prepare(String sql, @Nullable Object[] values) throws SQLException {

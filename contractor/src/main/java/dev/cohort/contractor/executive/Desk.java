@@ -66,6 +66,7 @@ final class Desk implements Line.Listener {
       case Request.Find find -> find.awaitsEnd() ? endOf(find.id()) : recordOf(find.id());
       case Request.ListJobs list -> new Request.Jobs(jobsSince(list.since()));
       case Request.Cancel cancel -> cancel(cancel.id());
+      case Request.Forget forget -> new Housekeeping(hub).forget(forget.ids());
       case Request.Read read -> outputs.read(read);
       case Request.Fetch fetch -> outputs.fetch(fetch);
       case Request.Post post -> pools.post(post);

@@ -19,7 +19,6 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -37,9 +36,6 @@ public final class Executive {
 
   private static final long TICK_MILLIS = 200;
   private static final long LOCK_MILLIS = 30_000;
-  private static final Duration TIDYING = Duration.ofDays(1);
-  private static final long USUAL_HEAP_BYTES = 128 << 20;
-  private static final long HEAP_LOOK_MILLIS = 5000;
 
   private final Home home;
   private final Database database;
@@ -112,8 +108,7 @@ public final class Executive {
     Desk desk = new Desk(hub, slurm, this);
     Threads.start(() -> accept(server, desk));
     Threads.start(slurm::watch);
-    Threads.start(this::tidy);
-    Threads.start(Executive::giveMemoryBack);
+    new Housekeeping(hub).start();
     Runtime.getRuntime().addShutdownHook(new Thread(this::stopAtSignal));
     System.out.println(Ignition.READY);
     while (!stopped.await(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
@@ -187,28 +182,6 @@ public final class Executive {
       Thread.currentThread().interrupt();
     }
     hub.step(_ -> leave());
-  }
-
-  private void tidy() {
-    while (true) {
-      hub.step(_ -> hub.store.pools().forgetCallersBefore(hub.now().minus(TIDYING)));
-      home.depot()
-          .tidy(
-              hub.ask(Node::unfinished).stream()
-                  .flatMap(entry -> entry.order().work().items().stream())
-                  .toList());
-      Threads.pause(TIDYING.toMillis());
-    }
-  }
-
-  /** A few large messages would else leave a gigabyte of garbage, for as long as jobs run. */
-  private static void giveMemoryBack() {
-    while (true) {
-      Threads.pause(HEAP_LOOK_MILLIS);
-      if (Runtime.getRuntime().totalMemory() > USUAL_HEAP_BYTES) {
-        System.gc();
-      }
-    }
   }
 
   /** The driver would leave a copy of its library in the temporary folder at each exit. */

@@ -1,11 +1,9 @@
 package dev.cohort.contractor.executive;
 
-import dev.cohort.contractor.ContractorException;
 import dev.cohort.contractor.Event;
 import dev.cohort.contractor.Event.Kind;
 import dev.cohort.contractor.program.Header;
-import dev.cohort.contractor.program.Packer;
-import dev.cohort.contractor.program.Program;
+import dev.cohort.contractor.program.JvmProbe;
 import dev.cohort.contractor.program.Wish;
 import dev.cohort.contractor.program.Work;
 import dev.cohort.contractor.queue.Entry;
@@ -15,18 +13,12 @@ import dev.cohort.contractor.queue.Role;
 import dev.cohort.contractor.wire.Home;
 import dev.cohort.contractor.wire.Request;
 import dev.cohort.contractor.wire.Threads;
-import dev.cohort.launcher.JavaCommand;
-import dev.cohort.launcher.JobPart;
-import dev.cohort.launcher.program.RankCommand;
-import dev.cohort.launcher.remote.Depot;
 import dev.cohort.mpi.control.Starter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -63,37 +55,27 @@ final class Intake {
 
   private void queue(Request.Submit submit) throws IOException {
     Wish wish = submit.wish();
-    Path folder = Path.of(wish.folder());
-    Header header = wish.installed() ? admission.describe(wish) : Header.of(wish.program(), folder);
+    Header header =
+        wish.installed()
+            ? admission.describe(wish)
+            : Header.of(wish.first().program(), Path.of(wish.folder()));
     List<String> nodes = admission.nodesOf(wish, header.nodes());
-    Needs needs =
-        new Needs(
-            wish.processors() > 0 ? wish.processors() : header.processors(),
-            Objects.requireNonNullElse(wish.shape(), header.shape()),
-            wish.installed() && !wish.slurm() ? wish.program() : "");
+    Draft draft = new Draft(submit, header);
+    Needs needs = draft.needs();
     if (!wish.slurm()) {
-      admission.admit(needs, nodes, wish.ssh());
+      admission.admit(needs, nodes, wish.ssh(), draft::misfit);
     }
-    Depot depot = hub.home.depot();
-    Work work =
-        new Work(
-            header.name(),
-            needs.installed().isEmpty()
-                ? Packer.pack(
-                    header, wish.jvmOptions(), wish.classPath(), wish.classes(), folder, depot)
-                : Program.installed(wish.jvmOptions()),
-            wish.threaded(),
-            checked(wish.arguments()),
-            travelling(submit),
-            wish.workIn().isEmpty() ? wish.folder() : wish.workIn(),
-            !wish.workIn().isEmpty(),
-            submit.input().length == 0 ? null : depot.keep(Map.of(Work.INPUT, submit.input())));
+    // Other machines' JVMs may know other options.
+    if (wish.slurm() || nodes.stream().anyMatch(hub::isHere)) {
+      JvmProbe.check(header);
+    }
+    Work work = draft.pack(hub.home.depot());
     Map<String, String> own = new HashMap<>(submit.ownEnvironment());
     own.keySet().removeIf(name -> Starter.tellsRank(name) || name.equals(Home.VARIABLE));
     Order order = new Order(submit.id(), nextPlace(), needs, nodes, wish.ssh(), work);
     if (wish.slurm()) {
       Event submission = new Event(hub.now(), Kind.QUEUED, hub.name(), List.of(), "");
-      slurm.submit(Entry.of(order, Role.SLURM, hub.name(), submission), own);
+      slurm.submit(Entry.of(order, Role.SLURM, hub.name(), submission), own, draft::misfit);
     } else {
       hub.step(
           node -> {
@@ -101,22 +83,6 @@ final class Intake {
             node.submit(order);
           });
     }
-  }
-
-  /** Returns the variables that follow a job to other nodes, as they do under the launcher. */
-  private static Map<String, String> travelling(Request.Submit submit) {
-    Map<String, String> variables = new HashMap<>(submit.ownEnvironment());
-    variables.keySet().retainAll(RankCommand.OPTION_VARIABLES);
-    variables.putAll(submit.wish().environment());
-    JavaCommand anything = new JavaCommand(List.of(), List.of(), "", List.of());
-    return new JobPart(1, anything, List.of(), variables, Optional.empty()).environment();
-  }
-
-  private static List<String> checked(List<String> arguments) {
-    if (arguments.stream().anyMatch(argument -> argument.contains("\0"))) {
-      throw new ContractorException("no program can take an argument with a null character");
-    }
-    return arguments;
   }
 
   private synchronized long nextPlace() {

@@ -1,7 +1,9 @@
 package dev.cohort.contractor.executive;
 
 import dev.cohort.contractor.ContractorException;
+import dev.cohort.contractor.program.Execution;
 import dev.cohort.contractor.program.Header;
+import dev.cohort.contractor.program.JvmProbe;
 import dev.cohort.contractor.program.Packer;
 import dev.cohort.contractor.program.Program;
 import dev.cohort.contractor.program.Terms;
@@ -12,7 +14,6 @@ import dev.cohort.contractor.wire.Home;
 import dev.cohort.launcher.Cluster;
 import dev.cohort.launcher.LaunchException;
 import dev.cohort.launcher.Outcome;
-import dev.cohort.launcher.Streams;
 import dev.cohort.launcher.host.Allotment;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -78,10 +79,10 @@ final class Runs {
       Path workIn = work.needsFolder() || Files.isDirectory(folder) ? folder : Home.user();
       try (OutputStream out = new FileOutputStream(terms.file(Terms.OUT).toFile());
           OutputStream err = new FileOutputStream(terms.file(Terms.ERR).toFile())) {
-        Streams streams = new Streams(false, out, err);
-        Outcome outcome = terms.run(Cluster.LOCAL, environment, Optional.of(workIn), streams);
+        Outcome outcome =
+            new Execution(terms).run(Cluster.LOCAL, environment, Optional.of(workIn), out, err);
         // A signal to the executive ends its launches too.
-        return outcome.status() != 0 && Terms.isExiting() ? stopped() : outcome;
+        return outcome.status() != 0 && Execution.isExiting() ? stopped() : outcome;
       }
     } catch (InterruptedException e) {
       return stopped();
@@ -99,6 +100,7 @@ final class Runs {
       return sent;
     }
     Header header = Header.ofInstalled(installed, hub.home);
+    JvmProbe.check(header);
     return Packer.pack(header, sent.options(), List.of(), Map.of(), Home.user(), hub.home.depot());
   }
 

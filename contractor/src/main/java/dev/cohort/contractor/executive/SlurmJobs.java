@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
@@ -41,8 +42,10 @@ final class SlurmJobs {
   }
 
   /** The entry is stored first, so that no job runs of which nothing is known. */
-  void submit(Entry entry, Map<String, String> own) throws IOException {
-    List<String> command = new Slurm(own).commandFor(entry.order());
+  void submit(
+      Entry entry, Map<String, String> own, Function<List<String>, ContractorException> refusal)
+      throws IOException {
+    List<String> command = new Slurm(own).commandFor(entry.order(), refusal);
     Terms terms = Terms.of(entry, entry.order().work().program(), hub.home);
     terms.save();
     hub.step(

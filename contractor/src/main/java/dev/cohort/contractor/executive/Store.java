@@ -71,6 +71,22 @@ final class Store implements Ledger {
     }
   }
 
+  /** Removes the entry of a job that has ended. */
+  void forget(Entry entry) {
+    database.update("DELETE FROM jobs WHERE id = ? AND role = ?", entry.id(), entry.role().name());
+    set("forgotten", Math.max(forgotten(), entry.order().place()));
+  }
+
+  @Override
+  public long forgotten() {
+    return setting("forgotten").map(Long::valueOf).orElse(0L);
+  }
+
+  /** Commits, and gives the room of what has been removed back to the disk. */
+  void shrink() {
+    database.shrink();
+  }
+
   @Override
   public void commit() {
     database.commit();
@@ -101,7 +117,11 @@ final class Store implements Ledger {
   }
 
   void declareProcessors(int count) {
-    database.update("INSERT OR REPLACE INTO settings VALUES ('processors', ?)", "" + count);
+    set("processors", count);
+  }
+
+  private void set(String name, long value) {
+    database.update("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, Long.toString(value));
   }
 
   private Optional<String> setting(String name) {

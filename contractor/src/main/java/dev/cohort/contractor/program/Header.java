@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
@@ -33,7 +35,8 @@ public record Header(
     String manager,
     String coordinator,
     List<String> classPath,
-    List<String> jvmOptions) {
+    List<String> jvmOptions,
+    Origin origin) {
   /** The name of the file. */
   public static final String FILE = "contractor.toml";
 
@@ -66,7 +69,8 @@ public record Header(
     }
     String workers = isFile(program) ? path.toString() : program;
     String name = isFile(program) ? String.valueOf(path.getFileName()) : program;
-    return new Header(name, 1, Shape.SCATTERED, List.of(), workers, "", "", List.of(), List.of());
+    return new Header(
+        name, 1, Shape.SCATTERED, List.of(), workers, "", "", List.of(), List.of(), Origin.NONE);
   }
 
   /** Returns where a contractor is installed, by a name or an absolute path, if it is. */
@@ -87,6 +91,16 @@ public record Header(
   public static ContractorException notInstalled(String name, Home home) {
     return new ContractorException(
         Home.hostName() + " has no contractor " + home.contractors().resolve(name));
+  }
+
+  /** Returns the programs of the roles that it has, by their keys. */
+  Map<String, String> roles() {
+    Map<String, String> roles = new LinkedHashMap<>();
+    roles.put("workers", workers);
+    roles.put("manager", manager);
+    roles.put("coordinator", coordinator);
+    roles.values().removeIf(String::isEmpty);
+    return roles;
   }
 
   static boolean isFile(String program) {

@@ -5,10 +5,14 @@ import dev.cohort.contractor.Shape;
 import dev.cohort.launcher.Host;
 import dev.cohort.launcher.LaunchException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.tomlj.Toml;
 import org.tomlj.TomlArray;
 import org.tomlj.TomlParseError;
@@ -74,12 +78,20 @@ final class HeaderText {
         text("name", String.valueOf(contractor.getFileName())),
         processors(),
         shape(),
-        nodes(),
+        texts("nodes", HeaderText::node),
         workers.isEmpty() ? contractor.toString() : workers,
         program("manager"),
         program("coordinator"),
         classPath(),
-        jvmOptions());
+        texts("jvm-options", HeaderText::jvmOption),
+        origin());
+  }
+
+  private Origin origin() {
+    // A jar's header need not name its workers, but is still what asks for its Main-Class.
+    Map<String, Integer> lines = new HashMap<>(Map.of("workers", 1));
+    toml.keySet().forEach(key -> lines.put(key, lineOf(key)));
+    return new Origin(source, lines);
   }
 
   private int processors() {
@@ -109,20 +121,15 @@ final class HeaderText {
             + "\"");
   }
 
-  private List<String> nodes() {
-    List<String> nodes = texts("nodes");
-    try {
-      nodes.forEach(node -> new Host(node, 1));
-    } catch (LaunchException e) {
-      throw error("nodes", String.valueOf(e.getMessage()));
-    }
-    return nodes;
+  private static String node(String name) {
+    var _ = new Host(name, 1);
+    return name;
   }
 
   private String program(String key) {
     String program = text(key, "");
     if (Header.isFile(program)) {
-      return existing(key, program);
+      return at(lineOf(key), program, this::existing);
     }
     if (toml.contains(key) && !program.matches(CLASS_NAME)) {
       throw error(key, key + " must be a .java file, a .jar file or a class name");
@@ -132,41 +139,45 @@ final class HeaderText {
 
   private List<String> classPath() {
     List<String> entries = new ArrayList<>(List.of(contractor.toString()));
-    for (String entry : texts("class-path")) {
-      entries.add(
-          entry.endsWith("*")
-              ? existing("class-path", entry.substring(0, entry.length() - 1)) + "/*"
-              : existing("class-path", entry));
-    }
+    entries.addAll(texts("class-path", this::entry));
     return entries;
   }
 
-  private List<String> jvmOptions() {
-    List<String> options = texts("jvm-options");
-    for (String option : options) {
-      if (!option.startsWith("-")) {
-        throw error("jvm-options", "'" + option + "' is no option; write each as one word");
-      }
-    }
-    return options;
+  private String entry(String name) {
+    return name.endsWith("*")
+        ? existing(name.substring(0, name.length() - 1)) + "/*"
+        : existing(name);
   }
 
-  private String existing(String key, String name) {
+  private static String jvmOption(String word) {
+    if (!word.startsWith("-")) {
+      throw new ContractorException("'" + word + "' is no option; write each as one word");
+    }
+    return word;
+  }
+
+  private String existing(String name) {
     Path path = folder.resolve(name).normalize();
     if (!Files.exists(path)) {
-      throw error(key, "there is no file " + path);
+      throw new ContractorException("there is no file " + path);
     }
     return path.toString();
   }
 
   private String text(String key, String fallback) {
-    return checked(key, Objects.requireNonNullElse(toml.get(key), fallback), "a text in quotes");
+    Object value = Objects.requireNonNullElse(toml.get(key), fallback);
+    return checked(key, lineOf(key), value, "a text in quotes");
   }
 
-  private List<String> texts(String key) {
+  private List<String> texts(String key, UnaryOperator<String> reader) {
     String form = "a list of texts, as in [\"a\", \"b\"]";
     if (toml.get(key) instanceof TomlArray array) {
-      return array.toList().stream().map(element -> checked(key, element, form)).toList();
+      List<String> texts = new ArrayList<>();
+      for (int i = 0; i < array.size(); i++) {
+        int line = Objects.requireNonNull(array.inputPositionOf(i)).line();
+        texts.add(at(line, checked(key, line, array.get(i), form), reader));
+      }
+      return texts;
     }
     if (toml.contains(key)) {
       throw error(key, key + " must be " + form);
@@ -174,25 +185,38 @@ final class HeaderText {
     return List.of();
   }
 
-  private String checked(String key, Object value, String form) {
+  /** Reads a value, and adds its line to any error. */
+  private String at(int line, String value, UnaryOperator<String> reader) {
+    try {
+      return reader.apply(value);
+    } catch (ContractorException | LaunchException | InvalidPathException e) {
+      throw error(line, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private String checked(String key, int line, Object value, String form) {
     if (!(value instanceof String text)) {
-      throw error(key, key + " must be " + form);
+      throw error(line, key + " must be " + form);
     }
     if (text.indexOf(UNDECODABLE) >= 0) {
-      throw error(key, key + " is not UTF-8 text: save the file as UTF-8");
+      throw error(line, key + " is not UTF-8 text: save the file as UTF-8");
     }
     if (text.chars().anyMatch(Character::isISOControl)) {
-      throw error(key, key + " has a control character; for a backslash, write two");
+      throw error(line, key + " has a control character; for a backslash, write two");
     }
     return text;
   }
 
-  private ContractorException error(String key, String message) {
+  private int lineOf(String key) {
     TomlPosition position = toml.inputPositionOf(List.of(key));
-    return error(position == null ? 1 : position.line(), message);
+    return position == null ? 1 : position.line();
+  }
+
+  private ContractorException error(String key, String message) {
+    return error(lineOf(key), message);
   }
 
   private ContractorException error(int line, String message) {
-    return new ContractorException(source + ", line " + line + ": " + message);
+    return Origin.errorIn(source, List.of(line), message);
   }
 }

@@ -3,8 +3,8 @@ package dev.cohort.contractor.program;
 import static java.util.Objects.requireNonNull;
 
 import dev.cohort.contractor.Contract;
-import dev.cohort.contractor.ContractorException;
 import dev.cohort.launcher.JavaCommand;
+import dev.cohort.launcher.LaunchException;
 import dev.cohort.launcher.program.ClassPath;
 import dev.cohort.launcher.program.Executable;
 import dev.cohort.launcher.remote.Depot;
@@ -57,19 +57,24 @@ public final class Packer {
         new Executable(allOptions, given, Map.of(), "")
             .withEntries(entry -> List.of(folder.resolve(entry).normalize().toString()));
 
-    List<String> roles = List.of(header.workers(), header.manager(), header.coordinator());
     Set<String> needed = new LinkedHashSet<>();
     Set<String> entries = new LinkedHashSet<>();
     Map<String, byte[]> compiled = new HashMap<>(classes);
     Map<String, String> mains = new HashMap<>(Map.of("", ""));
-    for (String role : roles) {
-      if (!mains.containsKey(role)) {
-        Executable one =
-            Executable.of(new JavaCommand(base.options(), base.classPath(), role, List.of()));
+    for (Map.Entry<String, String> role : header.roles().entrySet()) {
+      if (!mains.containsKey(role.getValue())) {
+        Executable one;
+        try {
+          one =
+              Executable.of(
+                  new JavaCommand(base.options(), base.classPath(), role.getValue(), List.of()));
+        } catch (LaunchException e) {
+          throw header.origin().refusal(List.of(role.getKey()), String.valueOf(e.getMessage()));
+        }
         needed.addAll(one.options());
         entries.addAll(one.classPath());
         compiled.putAll(one.compiled());
-        mains.put(role, one.main());
+        mains.put(role.getValue(), one.main());
       }
     }
     // Every node has this module.
@@ -77,15 +82,10 @@ public final class Packer {
     base.options().forEach(needed::remove);
     List<String> merged = Stream.concat(needed.stream(), base.options().stream()).toList();
     Executable whole = new Executable(merged, List.copyOf(entries), compiled, "");
-    for (String role : roles) {
-      if (!role.isEmpty() && !Header.isFile(role) && lacks(whole, role)) {
-        throw new ContractorException(
-            "there is no class %s on the class path%s"
-                .formatted(
-                    role,
-                    Files.isDirectory(folder.resolve(role))
-                        ? ", and the folder " + role + " has no " + Header.FILE
-                        : ""));
+    for (Map.Entry<String, String> role : header.roles().entrySet()) {
+      String main = requireNonNull(mains.get(role.getValue()));
+      if (lacks(whole, main)) {
+        throw header.origin().refusal(List.of(role.getKey()), noClass(main, folder));
       }
     }
     Set<Depot.Item> items = new LinkedHashSet<>();
@@ -99,13 +99,20 @@ public final class Packer {
         List.copyOf(items));
   }
 
+  private static String noClass(String name, Path folder) {
+    String missing = "there is no class " + name + " on the class path";
+    return Files.isDirectory(folder.resolve(name))
+        ? missing + ", and the folder " + name + " has no " + Header.FILE
+        : missing;
+  }
+
   /**
    * Tells whether a main class is sure to be missing, which would otherwise show only when the
-   * job's turn comes. It may also be in a module, or be a translated program with its starter.
+   * job's turn comes. It may also be in a module.
    */
   private static boolean lacks(Executable program, String main) throws IOException {
     String file = main.replace('.', '/') + ".class";
-    if (!main.matches("[^/ ]+")
+    if (main.contains("/")
         || program.compiled().containsKey(file)
         || program.options().stream().anyMatch(option -> option.matches(ADDS_CLASSES))) {
       return false;

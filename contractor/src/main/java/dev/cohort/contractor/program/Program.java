@@ -4,6 +4,7 @@ import dev.cohort.launcher.program.Executable;
 import dev.cohort.launcher.remote.Depot;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A contractor that is compiled, and copied to a depot.
@@ -29,6 +30,16 @@ public record Program(
   /** Tells whether it has nothing but workers. */
   public boolean isPlain() {
     return manager.isEmpty() && coordinator.isEmpty();
+  }
+
+  /** Returns it with the items of the programs that run beside it. */
+  public Program needing(List<Program> others) {
+    List<Depot.Item> all =
+        Stream.concat(Stream.of(this), others.stream())
+            .flatMap(each -> each.items.stream())
+            .distinct()
+            .toList();
+    return new Program(options, classPath, workers, manager, coordinator, all);
   }
 
   Program in(Depot depot) {

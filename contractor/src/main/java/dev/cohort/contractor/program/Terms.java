@@ -1,33 +1,17 @@
 package dev.cohort.contractor.program;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.cohort.contractor.ContractorException;
 import dev.cohort.contractor.queue.Entry;
 import dev.cohort.contractor.queue.Order;
 import dev.cohort.contractor.wire.Codec;
 import dev.cohort.contractor.wire.Home;
-import dev.cohort.contractor.wire.Ignition;
-import dev.cohort.launcher.Cluster;
-import dev.cohort.launcher.JavaCommand;
-import dev.cohort.launcher.JobPart;
-import dev.cohort.launcher.JobRequest;
-import dev.cohort.launcher.Launcher;
-import dev.cohort.launcher.Mapping;
-import dev.cohort.launcher.Outcome;
-import dev.cohort.launcher.Streams;
 import dev.cohort.launcher.host.Allotment;
 import dev.cohort.launcher.remote.Depot;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * What a job's processes are told, in a file in the job's folder on the node that runs it.
@@ -59,7 +43,6 @@ public record Terms(
   public static final String RESULT = "result";
 
   private static final String FILE = "terms";
-  private static final String FAILURE = "failure";
   private static final String PROPERTY = "cohort.contract";
 
   /** Returns the terms of a job whose program is in this host's depot, and makes its folder. */
@@ -72,17 +55,24 @@ public record Terms(
         throw new IOException("its program is missing from " + depot.root());
       }
     }
+    Path folder = Files.createDirectories(home.job(order.id()));
+    int workers = order.work().threaded() ? 1 : order.needs().processors();
+    Path sent = input == null ? null : depot.root().resolve(input.digest());
+    Setup setup = sent == null ? Setup.usual(workers) : Setup.readFrom(sent, workers);
+    if (!setup.equals(Setup.usual(setup.workers()))) {
+      Files.write(folder.resolve(Setup.FILE), Codec.encode(setup.in(depot)));
+    }
     return new Terms(
         order.id(),
         entry.keeper(),
         order.ssh(),
         order.needs().processors(),
-        order.work().threaded() ? 1 : order.needs().processors(),
+        setup.workers(),
         "",
         program.in(depot),
         order.work().arguments(),
-        input == null ? "" : depot.root().resolve(input.digest(), Work.INPUT).toString(),
-        Files.createDirectories(home.job(order.id())).toString());
+        sent == null ? "" : sent.resolve(Work.INPUT).toString(),
+        folder.toString());
   }
 
   /** Returns the terms that a job's folder holds. */
@@ -97,16 +87,6 @@ public record Terms(
       throw new ContractorException("this program must be started with cohort submit");
     }
     return readFrom(Path.of(folder));
-  }
-
-  /** Tells whether this JVM is exiting, which is then what has ended the job that it launched. */
-  public static boolean isExiting() {
-    try {
-      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
-      return false;
-    } catch (IllegalStateException e) {
-      return true;
-    }
   }
 
   /** Returns them with the job's cores. */
@@ -131,61 +111,8 @@ public record Terms(
     write(FILE, Codec.encode(this));
   }
 
-  /** Leaves the reason for which the coordinator is about to exit. */
-  public void noteFailure(String message) throws IOException {
-    write(FAILURE, message.getBytes(UTF_8));
-  }
-
-  /** Returns the JVM options of the job's processes. */
-  public List<String> options() {
-    List<String> options = new ArrayList<>(allotment.isEmpty() ? List.of() : List.of(allotment));
-    options.add("-D" + PROPERTY + "=" + folder);
-    options.add("-D" + Ignition.CLASS_PATH + "=" + executivePath());
-    options.addAll(program.options());
-    return options;
-  }
-
-  /** Returns the workers or, if they have one, their manager. */
-  public JobPart crew(List<String> moreOptions, List<String> words) {
-    List<String> options = Stream.concat(moreOptions.stream(), options().stream()).toList();
-    return program.manager().isEmpty()
-        ? new JobPart(workers, command(options, program.workers(), words))
-        : new JobPart(1, command(options, program.manager(), words));
-  }
-
-  /**
-   * Runs the job to its end.
-   *
-   * @param workIn the working folder, unless it is this process's
-   */
-  public Outcome run(
-      Cluster cluster, Map<String, String> environment, Optional<Path> workIn, Streams streams)
-      throws IOException, InterruptedException {
-    save();
-    JobPart first =
-        program.coordinator().isEmpty()
-            ? crew(List.of(), arguments)
-            : new JobPart(1, command(options(), program.coordinator(), arguments));
-    JobPart part = new JobPart(first.ranks(), first.command(), List.of(), environment, workIn);
-    Outcome outcome =
-        Launcher.run(
-            new JobRequest(List.of(part), cluster, Mapping.DEFAULT, Optional.empty(), false),
-            streams);
-    String parent = program.coordinator().isEmpty() ? "the manager" : "the coordinator";
-    String message =
-        outcome.status() != 0 && Files.exists(file(FAILURE))
-            ? Files.readString(file(FAILURE))
-            : outcome.message().replaceFirst("^rank 0", program.isPlain() ? "$0" : parent);
-    return new Outcome(outcome.status(), outcome.culprit(), message);
-  }
-
-  private JavaCommand command(List<String> options, String main, List<String> words) {
-    List<String> classPath = new ArrayList<>(List.of(JavaCommand.entryOf(Terms.class)));
-    classPath.addAll(program.classPath());
-    return new JavaCommand(options, classPath, main, words);
-  }
-
-  private static String executivePath() {
-    return String.join(File.pathSeparator, Ignition.classPath());
+  /** Returns the JVM option by which a process finds them. */
+  String option() {
+    return "-D" + PROPERTY + "=" + folder;
   }
 }

@@ -6,28 +6,44 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A submission as its user wrote it. What it leaves open, the header says.
+ * A submission as its user wrote it. What it leaves open, the first program's header says.
  *
+ * @param parts its programs, whose ranks make one world
  * @param installed whether the program is the name of a contractor on the nodes
- * @param classes class files that are in no folder, by their relative paths
- * @param processors how many, or 0
- * @param threaded whether one worker has them all
+ * @param name what to call the job, or nothing
  * @param folder the folder in which its user works
- * @param workIn the folder in which the job must work, or nothing
  */
 public record Wish(
-    String program,
+    List<Part> parts,
     boolean installed,
-    List<String> arguments,
-    List<String> classPath,
-    Map<String, byte[]> classes,
-    List<String> jvmOptions,
-    int processors,
-    boolean threaded,
+    String name,
     @Nullable Shape shape,
     List<String> nodes,
-    Map<String, String> environment,
+    Oversight oversight,
     String folder,
-    String workIn,
     String ssh,
-    boolean slurm) {}
+    boolean slurm) {
+  /**
+   * One program.
+   *
+   * @param classes class files that are in no folder, by their relative paths
+   * @param processors how many, or 0
+   * @param workers how many share them, or 0 for one on each
+   * @param workIn the folder in which it must work, or nothing
+   */
+  public record Part(
+      String program,
+      List<String> arguments,
+      List<String> classPath,
+      Map<String, byte[]> classes,
+      List<String> jvmOptions,
+      int processors,
+      int workers,
+      Map<String, String> environment,
+      String workIn) {}
+
+  /** Returns the first program. */
+  public Part first() {
+    return parts.getFirst();
+  }
+}

@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a job runs, on whichever node.
  *
- * @param threaded whether one worker has all its processors
+ * @param threaded whether it has fewer workers than processors: one, unless its setup says
  * @param environment the variables that follow it everywhere
  * @param folder where it works, if its node has that folder
  * @param needsFolder whether it fails otherwise, and does not work in the home folder
- * @param input the item that holds its input, if it has any
+ * @param input the item that holds its input and its {@link Setup}, if it has either
  */
 public record Work(
     String name,

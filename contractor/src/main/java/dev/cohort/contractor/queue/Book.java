@@ -41,6 +41,10 @@ final class Book {
     return unfinished.get(key);
   }
 
+  long forgotten() {
+    return ledger.forgotten();
+  }
+
   List<Entry> unfinished() {
     return List.copyOf(unfinished.values());
   }

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * leaves a ticket with each, and hands it to the first that grants one.
  */
 final class Dispatcher {
+  private static final String LOST_QUEUE = "has lost its queue";
+
   private final Role role;
   private final Book book;
   private final Surroundings world;
@@ -133,8 +135,11 @@ final class Dispatcher {
     if (answer instanceof Note.Report report) {
       Handover confirmed = new Handover(handover.node(), handover.queue(), handover.token(), true);
       book.save(entry.with(report.job(), confirmed));
+    } else if (answer instanceof Note.Absent absent
+        && entry.order().place() <= absent.forgotten()) {
+      lose(entry, handover, "has been told to forget jobs");
     } else if (handover.confirmed()) {
-      lose(entry, handover);
+      lose(entry, handover, LOST_QUEUE);
     } else if (entry.cancelled()) {
       book.end(entry, Entry.CANCELLED, "");
     } else {
@@ -211,7 +216,7 @@ final class Dispatcher {
     Handover handover = requireNonNull(entry.handover());
     if (reach.get(takerOf(entry)) instanceof Reach.Up up) {
       if (!up.queue().equals(handover.queue())) {
-        lose(entry, handover);
+        lose(entry, handover, LOST_QUEUE);
         return;
       }
       book.send(up.port(), new Note.Follow(takersKey(entry.id()), handover.token()));
@@ -222,8 +227,8 @@ final class Dispatcher {
   }
 
   /** The job may have run, so it must not go anywhere else. */
-  private void lose(Entry entry, Handover handover) {
-    book.end(entry, 1, "the job was handed to " + handover.node() + ", which has lost its queue");
+  private void lose(Entry entry, Handover handover, String why) {
+    book.end(entry, 1, "the job was handed to " + handover.node() + ", which " + why);
   }
 
   private void close(String id) {

@@ -116,7 +116,7 @@ final class Floor {
     Ticket ticket = tickets.get(new Claim(port, take.key()));
     if (held || ticket == null || ticket.granted == null || ticket.token != take.token()) {
       withdraw(port, take.key());
-      book.send(port, new Note.Absent(take.key()));
+      book.send(port, new Note.Absent(take.key(), 0));
       return null;
     }
     List<Integer> processors = ticket.granted;
@@ -138,7 +138,7 @@ final class Floor {
     if (entry == null) {
       // The job may still be on its way, on a connection that only the giver knows to be broken.
       drop(tickets.values().stream().filter(ticket -> ticket.token == follow.token()).toList());
-      book.send(port, new Note.Absent(follow.key()));
+      book.send(port, new Note.Absent(follow.key(), book.forgotten()));
       return;
     }
     if (!entry.job().hasEnded()) {

@@ -8,8 +8,11 @@ public interface Ledger {
   /** Returns what tells this store from any other, even one that replaces it. */
   String identity();
 
-  /** Returns an entry, if it has ever been saved. */
+  /** Returns an entry, if it has been saved and not forgotten. */
   @Nullable Entry find(Key key);
+
+  /** Returns the latest place of any job that has been forgotten, or 0. */
+  long forgotten();
 
   /** Returns the entries of the jobs that have not ended. */
   List<Entry> unfinished();

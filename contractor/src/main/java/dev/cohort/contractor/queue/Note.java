@@ -50,6 +50,10 @@ public sealed interface Note {
   /** The taker has the job. */
   record Report(Key key, JobRecord job) implements Answer {}
 
-  /** The taker has not got the job, and no longer can. */
-  record Absent(Key key) implements Answer {}
+  /**
+   * The taker has not got the job, and no longer can.
+   *
+   * @param forgotten a job with this place or an earlier one may have run there all the same
+   */
+  record Absent(Key key, long forgotten) implements Answer {}
 }

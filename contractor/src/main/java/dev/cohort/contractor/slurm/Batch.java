@@ -1,6 +1,7 @@
 package dev.cohort.contractor.slurm;
 
 import dev.cohort.contractor.Event;
+import dev.cohort.contractor.program.Execution;
 import dev.cohort.contractor.program.Terms;
 import dev.cohort.contractor.queue.Machine;
 import dev.cohort.contractor.wire.Codec;
@@ -8,7 +9,6 @@ import dev.cohort.contractor.wire.Home;
 import dev.cohort.launcher.Cluster;
 import dev.cohort.launcher.LaunchException;
 import dev.cohort.launcher.Outcome;
-import dev.cohort.launcher.Streams;
 import dev.cohort.launcher.host.Allotment;
 import dev.cohort.launcher.host.Core;
 import java.io.IOException;
@@ -58,7 +58,7 @@ public final class Batch {
     terms.write(STARTED, Codec.encode(start));
     End end = run(terms, cluster);
     // If Slurm has ended the job, it knows the reason.
-    if (end.status == 0 || !Terms.isExiting()) {
+    if (end.status == 0 || !Execution.isExiting()) {
       terms.write(ENDED, Codec.encode(end));
     }
     System.exit(end.status);
@@ -85,8 +85,8 @@ public final class Batch {
 
   private static End run(Terms terms, Cluster cluster) throws InterruptedException {
     try {
-      Streams streams = new Streams(false, System.out, System.err);
-      Outcome outcome = terms.run(cluster, Map.of(), Optional.empty(), streams);
+      Outcome outcome =
+          new Execution(terms).run(cluster, Map.of(), Optional.empty(), System.out, System.err);
       return new End(Instant.now(), outcome.status(), outcome.message());
     } catch (IOException | LaunchException e) {
       return new End(Instant.now(), 1, String.valueOf(e.getMessage()));

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import dev.cohort.contractor.ContractorException;
 import dev.cohort.contractor.Shape;
 import dev.cohort.contractor.program.Terms;
-import dev.cohort.contractor.queue.Node;
 import dev.cohort.contractor.queue.Order;
 import dev.cohort.contractor.wire.Home;
 import dev.cohort.contractor.wire.Ignition;
@@ -23,6 +22,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -43,7 +43,7 @@ public record Slurm(Map<String, String> environment) {
   }
 
   /** Returns the command that would submit a job, or refuses one that no node could hold. */
-  public List<String> commandFor(Order order) {
+  public List<String> commandFor(Order order, Function<List<String>, ContractorException> refusal) {
     int processors = order.needs().processors();
     List<String> words = new ArrayList<>(List.of("sbatch", "--parsable", "--no-requeue"));
     words.addAll(List.of("--output=/dev/null", "--job-name=" + order.work().name()));
@@ -68,12 +68,10 @@ public record Slurm(Map<String, String> environment) {
     } else if (!maySpread || nodes.values().stream().mapToInt(n -> n).sum() < processors) {
       List<String> reasons = new ArrayList<>();
       nodes.forEach((name, count) -> reasons.add(name + " has only " + count));
-      throw new ContractorException(
-          Node.refusal(
-              order.needs(),
-              reasons.isEmpty()
-                  ? List.of("Slurm has none of " + order.nodes())
-                  : reasons.stream().limit(10).toList()));
+      throw refusal.apply(
+          reasons.isEmpty()
+              ? List.of("Slurm has none of " + order.nodes())
+              : reasons.stream().limit(10).toList());
     }
     return words;
   }

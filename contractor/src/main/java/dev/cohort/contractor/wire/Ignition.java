@@ -27,6 +27,10 @@ public final class Ignition {
   /** The property that tells a job's processes the executive's class path. */
   public static final String CLASS_PATH = "cohort.executive.path";
 
+  /** This JDK's {@code java}. */
+  public static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
   /** The executive serves later submits too, so it keeps no more of the first one's variables. */
   private static final String KEPT_VARIABLES =
       "HOME|USER|LOGNAME|SHELL|PATH|LANG|LC_.*|TZ|TMPDIR|XDG_.*|COHORT_.*|JAVA_HOME"
@@ -75,6 +79,7 @@ public final class Ignition {
     Set<String> entries = new LinkedHashSet<>(Executable.cohort());
     String own = JavaCommand.entryOf(Ignition.class);
     entries.add(own);
+    entries.addAll(Executable.openMp());
     File[] beside = Path.of(own).resolveSibling("executive").toFile().listFiles();
     if (beside != null) {
       Arrays.stream(beside).map(File::getPath).sorted().forEach(entries::add);
@@ -93,8 +98,7 @@ public final class Ignition {
 
   /** Returns the command that runs one of this module's own programs. */
   public static List<String> java(String mainClass, String... arguments) {
-    List<String> words = new ArrayList<>();
-    words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    List<String> words = new ArrayList<>(List.of(JAVA));
     words.addAll(
         List.of("-XX:TieredStopAtLevel=1", "-XX:+NeverActAsServerClassMachine", "-Xms16m"));
     words.add("-XX:-ShrinkHeapInSteps");

@@ -54,7 +54,7 @@ public final class Line implements Port {
   record Frame(Kind kind, long number, Object body) {}
 
   /** "Coh", and the version of the requests and notes. */
-  private static final int PROTOCOL = 0x436f6801;
+  private static final int PROTOCOL = 0x436f6802;
 
   private static final byte[] LAST = {};
 

@@ -55,6 +55,9 @@ public sealed interface Request<R> {
   /** Ends a job, and gets its record after a short wait for that. */
   record Cancel(String id) implements Request<JobRecord> {}
 
+  /** Removes all that is kept of those of some jobs that have ended. */
+  record Forget(List<String> ids) implements Request<Boolean> {}
+
   /** Gets a job's output from some offsets on, and may wait a while for there to be any. */
   record Read(String id, long out, long err, boolean waits) implements Request<Output> {}
 

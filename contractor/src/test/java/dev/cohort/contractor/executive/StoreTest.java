@@ -52,9 +52,7 @@ class StoreTest {
    */
   @Test
   void aStoredQueueOfFormat1IsRead() throws IOException {
-    try (InputStream stored = requireNonNull(getClass().getResourceAsStream("format-1.db"))) {
-      Files.copy(stored, folder.resolve(FILE));
-    }
+    copyFormat1();
     try (Database database = open()) {
       Store store = new Store(database);
       assertThat(store.unfinished()).containsExactly(entry());
@@ -63,6 +61,32 @@ class StoreTest {
           .containsExactly(3, "why");
       assertThat(store.processors()).isEqualTo(6);
       assertThat(store.environmentOf(entry().order())).isEqualTo(Map.of("K", "V", "OWN", "é"));
+      assertThat(requireNonNull(store.pools().post(post(2, null))).text()).isEqualTo("kept");
+    }
+  }
+
+  @Test
+  void aQueueOfFormat1ShrinksAndLosesOnlyWhatIsForgotten() throws IOException {
+    copyFormat1();
+    Key old = new Key("old", Role.RUNNER);
+    long place;
+    try (Database database = open()) {
+      Store store = new Store(database);
+      Message large = new Message(new byte[1 << 20], "");
+      store.pools().post(new Request.Post("old", "", "", "queue", 7, 1, large, 0));
+      store.pools().remove("old");
+      place = requireNonNull(store.find(old)).order().place();
+      store.forget(requireNonNull(store.find(old)));
+      store.shrink();
+      assertThat(Files.size(folder.resolve(FILE)) + Files.size(folder.resolve(FILE + "-wal")))
+          .isLessThan(100_000);
+      store.save(entry().toBeCancelled());
+    }
+    try (Database database = open()) {
+      Store store = new Store(database);
+      assertThat(store.find(old)).isNull();
+      assertThat(store.forgotten()).isPositive().isEqualTo(place);
+      assertThat(store.unfinished()).as("what was not committed").containsExactly(entry());
       assertThat(requireNonNull(store.pools().post(post(2, null))).text()).isEqualTo("kept");
     }
   }
@@ -115,6 +139,12 @@ class StoreTest {
       assertThatThrownBy(() -> store.pools().post(post(5, small))).hasMessageContaining("is full");
       store.save(entry().ended(Instant.EPOCH, "a", 0, ""));
       assertThat(store.pools().post(post(6, null))).isNull();
+    }
+  }
+
+  private void copyFormat1() throws IOException {
+    try (InputStream stored = requireNonNull(getClass().getResourceAsStream("format-1.db"))) {
+      Files.copy(stored, folder.resolve(FILE));
     }
   }
 

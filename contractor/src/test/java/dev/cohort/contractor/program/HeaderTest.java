@@ -36,7 +36,16 @@ class HeaderTest {
     List<String> classPath = List.of(folder.toString());
     Header meant =
         new Header(
-            "café", 8, Shape.CACHE, List.of("a", "b"), "x.Worker", "", "", classPath, List.of());
+            "café",
+            8,
+            Shape.CACHE,
+            List.of("a", "b"),
+            "x.Worker",
+            "",
+            "",
+            classPath,
+            List.of(),
+            Origin.NONE);
     for (String text :
         List.of(
             TEXT,
@@ -45,7 +54,11 @@ class HeaderTest {
             "# Ours.\n\n" + TEXT.replace("\n", " \t# why\n\n\t"),
             TEXT.replace('"', '\'').replace(" = ", "=").replace("cache", "Cache"),
             TEXT.replace(", ", ",\n  ").replace("]", ",\n]"))) {
-      assertThat(read(text.getBytes(UTF_8))).as(text).isEqualTo(meant);
+      assertThat(read(text.getBytes(UTF_8)))
+          .as(text)
+          .usingRecursiveComparison()
+          .ignoringFields("origin")
+          .isEqualTo(meant);
     }
   }
 
@@ -79,6 +92,21 @@ class HeaderTest {
   }
 
   @Test
+  void anErrorInAListNamesItsElementsLine() {
+    for (String bad : List.of("'absent'", "7")) {
+      String text = "workers = 'Main'\nclass-path = [\n  '.', # Ours.\n\n  " + bad + ",\n  '.'\n]";
+      assertThatThrownBy(() -> read(text.getBytes(UTF_8))).hasMessageContaining(", line 5: ");
+    }
+  }
+
+  @Test
+  void anOptionThatJavaRefusesNamesItsLine() throws IOException {
+    JvmProbe.check(read((TEXT + "jvm-options = ['-Xmx1g', '--enable-preview']").getBytes(UTF_8)));
+    Header bad = read((TEXT + "jvm-options = ['-ea', '-Xmx1gb']").getBytes(UTF_8));
+    assertThatThrownBy(() -> JvmProbe.check(bad)).hasMessageMatching(".*, line 6: .* -Xmx1gb");
+  }
+
+  @Test
   void otherEncodingsAreRefused() {
     for (byte[] bytes : List.of(TEXT.getBytes(UTF_16), TEXT.getBytes(ISO_8859_1))) {
       assertThatThrownBy(() -> read(bytes))
@@ -103,7 +131,16 @@ class HeaderTest {
     assertThat(Header.of("x.Main", folder))
         .isEqualTo(
             new Header(
-                "x.Main", 1, Shape.SCATTERED, List.of(), "x.Main", "", "", List.of(), List.of()));
+                "x.Main",
+                1,
+                Shape.SCATTERED,
+                List.of(),
+                "x.Main",
+                "",
+                "",
+                List.of(),
+                List.of(),
+                Origin.NONE));
   }
 
   private Header read(byte[] bytes) throws IOException {

@@ -1,5 +1,6 @@
 package dev.cohort.contractor.program;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +14,8 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PackerTest {
   @TempDir Path folder;
@@ -34,10 +37,32 @@ class PackerTest {
   void aMissingMainClassIsRefused() throws IOException {
     assertThatThrownBy(() -> pack("x.Typo"))
         .hasMessage("there is no class x.Typo on the class path");
-    Path solver = Files.createDirectory(folder.resolve("solver"));
+    Files.createDirectory(folder.resolve("solver"));
     assertThatThrownBy(() -> pack("solver")).hasMessageEndingWith("solver has no contractor.toml");
-    Files.writeString(solver.resolve(Header.FILE), "workers = 'x.Made'\nmanager = 'Typo'");
-    assertThatThrownBy(() -> pack("solver")).hasMessageContaining("no class Typo");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "manager, Typo, there is no class Typo",
+    "coordinator, Broken.java, cannot compile",
+    "manager, empty.jar, names no Main-Class",
+    "manager, text.jar, cannot read",
+    "coordinator, hollow.jar, there is no class x.Gone"
+  })
+  void aRoleThatCannotRunNamesItsLine(String key, String value, String cause) throws IOException {
+    Files.writeString(folder.resolve("Broken.java"), "class {");
+    Files.writeString(folder.resolve("text.jar"), "text");
+    new ZipOutputStream(Files.newOutputStream(folder.resolve("empty.jar"))).close();
+    try (ZipOutputStream out =
+        new ZipOutputStream(Files.newOutputStream(folder.resolve("hollow.jar")))) {
+      out.putNextEntry(new ZipEntry("META-INF/MANIFEST.MF"));
+      out.write("Main-Class: x.Gone\n".getBytes(UTF_8));
+    }
+    Path header = folder.resolve(Header.FILE);
+    Files.writeString(header, "workers = 'x.Made'\n\n%s = '%s'".formatted(key, value));
+    assertThatThrownBy(() -> pack("."))
+        .hasMessageStartingWith(header + ", line 3: ")
+        .hasMessageContaining(cause);
   }
 
   private Program pack(String program, String... classPath) throws IOException {

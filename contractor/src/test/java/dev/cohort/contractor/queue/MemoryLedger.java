@@ -18,6 +18,8 @@ final class MemoryLedger implements Ledger {
   private final Map<Key, Entry> committed = new HashMap<>();
   private final Map<Key, Entry> pending = new HashMap<>();
 
+  private long forgotten;
+
   MemoryLedger(String identity, BooleanSupplier dies) {
     this.identity = identity;
     this.dies = dies;
@@ -31,6 +33,19 @@ final class MemoryLedger implements Ledger {
   @Override
   public @Nullable Entry find(Key key) {
     return pending.getOrDefault(key, committed.get(key));
+  }
+
+  /** Removes a job, as its user may once it has ended. */
+  void forget(String id) {
+    for (Role role : Role.values()) {
+      Entry entry = committed.remove(new Key(id, role));
+      forgotten = entry == null ? forgotten : Math.max(forgotten, entry.order().place());
+    }
+  }
+
+  @Override
+  public long forgotten() {
+    return forgotten;
   }
 
   @Override

@@ -164,6 +164,21 @@ class QueueTest {
     assertThat(lab.node("a").recordOf(id).message()).endsWith("b, which has lost its queue");
   }
 
+  @Test
+  void aJobThatItsNodeHasForgottenIsNotSentAgain() {
+    Simulation lab = new Simulation(1, 0, 1);
+    String id = lab.submit("a", 1, "a", "b");
+    while (lab.starts.isEmpty()) {
+      lab.run(1);
+    }
+    // It has yet to hear that the job has arrived.
+    lab.node("a").die();
+    lab.node("b").end(id);
+    lab.node("b").forget(id);
+    lab.finish();
+    assertThat(lab.node("a").recordOf(id).message()).endsWith("has been told to forget jobs");
+  }
+
   private static boolean wasTurnedBack(JobRecord job) {
     return job.history().stream().map(Event::detail).anyMatch(text -> text.startsWith(TURNED_BACK));
   }

@@ -62,6 +62,10 @@ final class SimulatedNode implements Surroundings {
     ledger = new MemoryLedger("another " + name, world::nodeDies);
   }
 
+  void forget(String id) {
+    ledger.forget(id);
+  }
+
   /** Adds what may happen next, apart from the ordinary end of a job. */
   void offer(List<Runnable> moves) {
     if (node == null && !isOff) {

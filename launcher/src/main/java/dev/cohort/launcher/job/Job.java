@@ -22,12 +22,14 @@ import dev.cohort.launcher.trace.Trace;
 import dev.cohort.mpi.control.Failure;
 import dev.cohort.mpi.control.JobFolder;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SequencedSet;
 import java.util.StringJoiner;
 import java.util.concurrent.CountDownLatch;
@@ -47,7 +49,7 @@ public final class Job {
 
   private final JobRequest request;
   private final @Nullable String parent;
-  private final boolean sharesInput;
+  private final Streams streams;
   private final JobState state;
   private final JobOutput output;
   private final Map<String, Site> sites = new HashMap<>();
@@ -65,7 +67,7 @@ public final class Job {
   public Job(JobRequest request, Streams streams, @Nullable String parent) {
     this.request = request;
     this.parent = parent;
-    sharesInput = streams.sharesInput();
+    this.streams = streams;
     state = new JobState(request.timeout());
     trace = request.trace().isEmpty() ? null : new Trace(request.trace().get(), title());
     state.traceTo(trace);
@@ -222,7 +224,7 @@ public final class Job {
               size,
               share.getValue(),
               request.mapping().binding(),
-              sharesInput,
+              streams.sharesInput(),
               request.tagOutput(),
               parent);
       share.getKey().start(plan);
@@ -276,7 +278,7 @@ public final class Job {
 
   private Site local() {
     if (local == null) {
-      local = new HostJob("", state, output, null);
+      local = new HostJob("", state, output, streams.in());
     }
     return local;
   }
@@ -285,7 +287,9 @@ public final class Job {
     if (baggage == null) {
       baggage = new Baggage();
     }
-    return RemoteSite.connect(host, request.cluster(), baggage, state, output, parent != null);
+    InputStream input = Objects.requireNonNullElse(streams.in(), System.in);
+    return RemoteSite.connect(
+        host, request.cluster(), baggage, state, input, output, parent != null);
   }
 
   private void outputBroke(IOException cause) {

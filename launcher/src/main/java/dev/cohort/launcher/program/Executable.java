@@ -44,8 +44,7 @@ public record Executable(
             .preprocessor()
             .starter(plain.main, plain.compiled, ClassPath.expand(plain.classPath));
     String main = starter.map(name -> name + " " + plain.main).orElse(plain.main);
-    List<String> classPath = command.preprocessor().classPath(plain.classPath, plain.compiled);
-    return new Executable(plain.options, classPath, plain.compiled, main);
+    return new Executable(plain.options, plain.classPath, plain.compiled, main);
   }
 
   private static Executable find(JavaCommand command) throws IOException {
@@ -100,6 +99,16 @@ public record Executable(
   /** Returns the class path entries of Cohort that every rank has: the library, the launcher. */
   public static List<String> cohort() {
     return List.of(library(), JavaCommand.entryOf(Executable.class));
+  }
+
+  /** Returns the class path entry of OpenMP's routines, if this JVM has them. */
+  public static List<String> openMp() {
+    try {
+      ClassLoader loader = Executable.class.getClassLoader();
+      return List.of(JavaCommand.entryOf(Class.forName("dev.cohort.omp.Omp", false, loader)));
+    } catch (ClassNotFoundException e) {
+      return List.of();
+    }
   }
 
   private static List<String> replace(

@@ -40,8 +40,10 @@ public final class SourceProgram {
       String prefix = prefixOf(unit);
       Path root = sourceRoot(file, prefix);
       files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(root));
+      // The serial run of a program with directives may call OpenMP's routines too.
+      List<String> withRoutines = Executable.concat(command.classPath(), Executable.openMp());
       List<Path> classPath =
-          ClassPath.expand(Executable.concat(List.of(Executable.library()), command.classPath()));
+          ClassPath.expand(Executable.concat(List.of(Executable.library()), withRoutines));
       files.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
 
       ClassesInMemory output = new ClassesInMemory(files);
@@ -68,11 +70,14 @@ public final class SourceProgram {
                 + (lacksApi ? System.lineSeparator() + RankMain.NEEDS_API : ""));
       }
       Map<String, byte[]> classes = output.classes();
+      // The module slows a JVM's start, and the jar must be copied, so only their users get them.
+      boolean usesVectors = mention(classes, "jdk/incubator/vector/");
+      List<String> needed =
+          mention(classes, "dev/cohort/omp/") ? withRoutines : command.classPath();
       return new Executable(
-          Executable.concat(
-              usesVectors(classes) ? List.of(VECTOR_OPTION) : List.of(), command.options()),
+          Executable.concat(usesVectors ? List.of(VECTOR_OPTION) : List.of(), command.options()),
           // The root is there for the program's resources.
-          Executable.concat(List.of(root.toString()), command.classPath()),
+          Executable.concat(List.of(root.toString()), needed),
           classes,
           prefix + mainClass(file, unit));
     }
@@ -156,9 +161,8 @@ public final class SourceProgram {
     return options;
   }
 
-  /** The module slows a JVM's start, so only programs that use it get it. */
-  private static boolean usesVectors(Map<String, byte[]> classes) {
+  private static boolean mention(Map<String, byte[]> classes, String packagePath) {
     return classes.values().stream()
-        .anyMatch(bytes -> new String(bytes, ISO_8859_1).contains("jdk/incubator/vector/"));
+        .anyMatch(bytes -> new String(bytes, ISO_8859_1).contains(packagePath));
   }
 }

@@ -14,6 +14,7 @@ import dev.cohort.launcher.remote.Wire.Channel;
 import dev.cohort.mpi.control.Failure;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.time.Duration;
@@ -45,6 +46,7 @@ public final class RemoteSite implements Site {
   private final Cluster cluster;
   private final Baggage baggage;
   private final Reports reports;
+  private final InputStream input;
   private final JobOutput output;
   private final boolean inRank;
   private final CompletableFuture<Integer> cores = new CompletableFuture<>();
@@ -60,12 +62,14 @@ public final class RemoteSite implements Site {
       Cluster cluster,
       Baggage baggage,
       Reports reports,
+      InputStream input,
       JobOutput output,
       boolean inRank) {
     this.host = host;
     this.cluster = cluster;
     this.baggage = baggage;
     this.reports = reports;
+    this.input = input;
     this.output = output;
     this.inRank = inRank;
   }
@@ -80,9 +84,10 @@ public final class RemoteSite implements Site {
       Cluster cluster,
       Baggage baggage,
       Reports reports,
+      InputStream input,
       JobOutput output,
       boolean inRank) {
-    RemoteSite site = new RemoteSite(host, cluster, baggage, reports, output, inRank);
+    RemoteSite site = new RemoteSite(host, cluster, baggage, reports, input, output, inRank);
     Thread.ofPlatform().daemon().name("cohort-" + host.name()).start(site::run);
     return site;
   }
@@ -206,7 +211,7 @@ public final class RemoteSite implements Site {
       boolean reads = planned.readsInput();
       output.attachHost(reads, wire.flow(Channel.OUTPUT).in(), wire.flow(Channel.ERROR).in());
       if (reads) {
-        HostJob.relay(System.in, wire.flow(Channel.INPUT).out());
+        HostJob.relay(input, wire.flow(Channel.INPUT).out());
       }
       words.writeBoolean(true);
       words.flush();

@@ -1,6 +1,7 @@
 package mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cohort.junit.MpiTest;
 
@@ -20,6 +21,20 @@ class CollectivesTest {
             }
           },
           false);
+
+  @MpiTest(ranks = 2)
+  void twoUsersOperatorsDisagree(dev.cohort.mpi.Comm world) {
+    Intracomm comm = Intracomm.of(world);
+    User_function last =
+        new User_function() {
+          @Override
+          public void Call(Object in, int from, Object inOut, int to, int count, Datatype type) {}
+        };
+    Op op = comm.Rank() == 0 ? JOIN : new Op(last, false);
+    int[] data = {comm.Rank() + 1};
+    assertThatThrownBy(() -> comm.Allreduce(data, 0, new int[1], 0, 1, MPI.INT, op))
+        .hasMessageContainingAll("disagree about the operator", "makes 12", "makes 2");
+  }
 
   @MpiTest(ranks = 3)
   void oneArrayMayBeBothBuffers(dev.cohort.mpi.Comm world) {

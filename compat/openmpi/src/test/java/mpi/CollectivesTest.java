@@ -1,6 +1,7 @@
 package mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cohort.junit.MpiTest;
 
@@ -25,6 +26,31 @@ class CollectivesTest {
     assertThat(data).containsExactly(12, 5, comm.getRank());
     comm.iAllReduce(data, 1, Datatype.createVector(2, 1, 2, MPI.INT), digits).waitFor();
     assertThat(data).containsExactly(132, 5, 1);
+  }
+
+  @MpiTest(ranks = 2)
+  void twoUsersOperatorsOrMixedTypesDisagree(dev.cohort.mpi.Comm world) throws MPIException {
+    Intracomm comm = Intracomm.of(world);
+    comm.setErrhandler(MPI.ERRORS_RETURN);
+    boolean first = comm.getRank() == 0;
+    UserFunction function =
+        new UserFunction() {
+          @Override
+          public void call(Object in, Object inOut, int count, Datatype type) {
+            ((int[]) inOut)[0] += first ? ((int[]) in)[0] : 0;
+          }
+        };
+    int[] data = {comm.getRank() + 1};
+    assertThatThrownBy(() -> comm.allReduce(data, 1, MPI.INT, new Op(function, true)))
+        .hasMessageContainingAll("disagree about the operator", "makes 3", "makes 2");
+    Datatype pair = first ? MPI.FLOAT_INT : MPI.SHORT_INT;
+    int[] counts = {first ? 3 : 4, first ? 3 : 4};
+    int[] places = {0, 4};
+    assertThatThrownBy(
+            () ->
+                comm.allToAllv(
+                    new byte[64], counts, places, pair, new byte[64], counts, places, pair))
+        .hasMessageContainingAll("disagree", "allToAllv(mixed primitives");
   }
 
   @MpiTest(ranks = 2)

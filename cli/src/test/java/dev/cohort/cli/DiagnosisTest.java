@@ -38,6 +38,7 @@ class DiagnosisTest extends CommandFixture {
     Run ring = hang("-n 4 --transport tcp", "ring");
     Run threads = hang("-n 2", "threads");
     Run roots = hang("-n 2", "roots");
+    Run zero = hang("-n 2", "zero");
     Run lock = hang("-n 2", "lock");
     assertThat(facade.failure(1))
         .isEqualTo(
@@ -70,6 +71,10 @@ class DiagnosisTest extends CommandFixture {
         .contains(
             "rank 0: broadcast(int, root 1), collective call 1 on MPI_COMM_WORLD, at Hangs.java:",
             "disagree about a collective call: broadcast(root 1) on rank 0, but broadcast(root 0) on rank 1");
+    assertThat(zero.failure(1))
+        .contains(
+            "rank 1: broadcast(int, root 0), collective call 1 on MPI_COMM_WORLD",
+            "near miss: rank 0 called broadcast(int, root 0) and has left it with nothing for this rank");
     assertThat(lock.failure(1))
         .contains(
             "rank 0: barrier(), collective call",

@@ -36,6 +36,7 @@ final class Hangs {
             case "ring" -> world.sendSynchronous(ONE, (world.rank() + 1) % world.size(), 3);
             case "threads" -> threadsWaitForARankThatHasEnded(world);
             case "roots" -> eachTakesTheOtherForTheRoot(world);
+            case "zero" -> world.broadcast(Buf.of(new int[world.rank()]), 0);
             case "lock" -> lockHeldOverABarrier(world);
             case "slow" -> slowRank(world);
             case "virtual" -> virtualThreadSendsLate(world);

@@ -2,13 +2,23 @@ package dev.cohort.conformance;
 
 import static dev.cohort.conformance.Fixtures.assertRefused;
 import static dev.cohort.conformance.Fixtures.one;
+import static dev.cohort.mpi.Datatype.BYTE;
+import static dev.cohort.mpi.Datatype.DOUBLE;
+import static dev.cohort.mpi.Datatype.FLOAT;
+import static dev.cohort.mpi.Datatype.INT;
+import static dev.cohort.mpi.Datatype.LONG;
+import static java.util.Objects.requireNonNull;
 
 import dev.cohort.junit.MpiTest;
+import dev.cohort.mpi.Blocks;
 import dev.cohort.mpi.Buf;
 import dev.cohort.mpi.Comm;
+import dev.cohort.mpi.Datatype;
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.Mpi;
 import dev.cohort.mpi.Op;
+import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -92,6 +102,139 @@ class MismatchTest {
       assertRefused(ErrorClass.NOT_SAME, () -> world.broadcast(Buf.of(new IdLast[1]), 0), "mixed");
       assertRefused(ErrorClass.TYPE, () -> world.broadcast(Buf.of(new long[1]), 0), "mixed");
     }
+  }
+
+  @MpiTest(ranks = 2)
+  void mixedTypesMatchBlockByBlock(Comm world) {
+    boolean first = world.rank() == 0;
+    Comm ring = ring(world);
+    long[] toOther = {world.rank(), 1 - world.rank()};
+    long[] both = {1, 1};
+    for (Datatype<byte[]> second : List.of(pair(INT, FLOAT), pair(FLOAT, INT))) {
+      Datatype<byte[]> type = first ? pair(INT, FLOAT) : second;
+      List<Runnable> calls =
+          List.of(
+              () -> world.allGatherv(room(type, 1), Blocks.of(room(type, 2), both)),
+              () -> world.allToAllv(blocks(type, toOther), blocks(type, toOther)),
+              () -> world.allToAllv(blocks(type, both)),
+              () -> ring.neighborAllGather(room(type, 1), room(type, 2)),
+              () -> ring.neighborAllGatherv(room(type, 1), blocks(type, both)),
+              () -> ring.neighborAllToAll(room(type, 2), room(type, 2)),
+              () -> ring.neighborAllToAllv(blocks(type, both), blocks(type, both)));
+      Runnable gather = () -> world.gatherv(room(type, 1), blocks(type, both), 0);
+      Runnable scatter = () -> world.scatterv(blocks(type, both), room(type, 1), 1);
+      boolean alike = second.equals(pair(INT, FLOAT));
+      for (Runnable call : calls) {
+        assertMixedTypes(alike, call);
+      }
+      assertMixedTypes(alike || !first, gather);
+      assertMixedTypes(alike || !first, scatter);
+    }
+  }
+
+  private static void assertMixedTypes(boolean agree, Runnable call) {
+    if (agree) {
+      call.run();
+    } else {
+      assertRefused(ErrorClass.NOT_SAME, call::run, "(mixed primitives, type", "this rank called");
+    }
+  }
+
+  private static Comm ring(Comm ranks) {
+    return requireNonNull(ranks.cartesian(new int[] {ranks.size()}, new boolean[] {true}));
+  }
+
+  private static Datatype<byte[]> pair(Datatype<?> one, Datatype<?> other) {
+    return Datatype.struct(new long[] {1, 1}, new long[] {0, 4}, List.of(one, other));
+  }
+
+  @SuppressWarnings("unchecked") // Bytes hold any datatype.
+  private static Datatype<byte[]> onBytes(Datatype<?> type) {
+    return (Datatype<byte[]>) type;
+  }
+
+  private static Buf<byte[]> room(Datatype<byte[]> type, long count) {
+    return Buf.over(new byte[(int) (count * type.extent())], 0, count, type);
+  }
+
+  private static Blocks<byte[]> blocks(Datatype<byte[]> type, long[] counts) {
+    return Blocks.of(room(type, LongStream.of(counts).sum()), counts);
+  }
+
+  /** Returns blocks of 8 bytes with a type each. */
+  private static Blocks<byte[]> typed(Datatype<?> one, Datatype<?> other) {
+    byte[] memory = new byte[16];
+    return Blocks.of(
+        List.of(
+            Buf.over(memory, 0, 8 / one.size(), onBytes(one)),
+            Buf.over(memory, 8, 8 / other.size(), onBytes(other))));
+  }
+
+  @MpiTest(ranks = 2)
+  void eachBlockMayHaveATypeOfItsOwn(Comm world) {
+    boolean first = world.rank() == 0;
+    Datatype<?> mixed = pair(INT, FLOAT);
+    world.allToAllw(
+        first ? typed(mixed, DOUBLE) : typed(BYTE, INT),
+        first ? typed(mixed, LONG) : typed(DOUBLE, INT));
+    world.allGatherv(room(onBytes(first ? LONG : DOUBLE), 1), typed(first ? BYTE : LONG, DOUBLE));
+    assertRefused(
+        ErrorClass.TYPE,
+        () ->
+            world.allToAllw(
+                first ? typed(INT, DOUBLE) : typed(DOUBLE, INT),
+                first ? typed(INT, LONG) : typed(LONG, INT)),
+        "called allToAllv(double), and this rank called allToAllv(long)");
+    assertRefused(
+        ErrorClass.TYPE, () -> world.allToAllw(typed(mixed, mixed), typed(LONG, LONG)), "as long");
+    Comm alone = ring(requireNonNull(world.split(world.rank(), 0)));
+    assertRefused(
+        ErrorClass.TYPE,
+        () -> alone.neighborAllToAllw(typed(INT, DOUBLE), typed(INT, DOUBLE)),
+        "sends itself a block of");
+  }
+
+  @MpiTest(ranks = 2)
+  void anEmptyBlockCannotChangePlacesWithAnother(Comm world) {
+    Comm ring = ring(world);
+    Datatype<byte[]> type = onBytes(INT);
+    long[] down = {1, 0};
+    ring.neighborAllToAllv(blocks(type, down), blocks(type, new long[] {0, 1}));
+    assertRefused(
+        ErrorClass.NOT_SAME,
+        () -> ring.neighborAllToAllv(blocks(type, down), blocks(type, down)),
+        "neighborAllToAllv(int, counts #1)");
+  }
+
+  @MpiTest(ranks = 4)
+  void countsThatOnlyAddUpAlikeDisagree(Comm world) {
+    long[] counts = world.rank() == 0 ? new long[] {1, 1, 2, 1} : new long[] {1, 1, 1, 2};
+    Datatype<byte[]> type = onBytes(INT);
+    // Rank 0 has the size of rank 3's block wrong, and would take a part of it for rank 2's.
+    assertRefused(
+        ErrorClass.NOT_SAME,
+        () -> world.allGatherv(room(type, counts[world.rank()]), blocks(type, counts)),
+        "disagree");
+  }
+
+  @Test
+  void aCountOfZeroOnTheReceiverFailsTheJobAtItsEnd() {
+    assertRefused(
+        ErrorClass.NOT_SAME,
+        () -> Mpi.run(2, world -> world.broadcast(Buf.of(new int[1 - world.rank()]), 0)),
+        "rank 0 called broadcast(int, root 0) and sent 4 bytes, and this rank called broadcast(int, root 0)");
+  }
+
+  @Test
+  void soDoesAReductionOfObjectsToTwoRoots() {
+    assertRefused(
+        ErrorClass.NOT_SAME,
+        () ->
+            Mpi.run(
+                2,
+                world -> world.reduceObjects("a", String.class, String::concat, 1 - world.rank())),
+        "gather(for reduceObjects, root 0)",
+        "gather(for reduceObjects, root 1)");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.collective.BlockList;
 import dev.cohort.mpi.data.Storage;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,8 +17,8 @@ public final class Blocks<A> {
   /** All the blocks, end to end in rank order, as one instance. */
   final Buf<A> buf;
 
-  /** The packed size of each block. */
-  final List<Long> bytes;
+  /** The packed size and the type signature of each block. */
+  final BlockList packed;
 
   private final List<Buf<A>> blocks;
 
@@ -25,8 +26,10 @@ public final class Blocks<A> {
   private Blocks(List<Buf<A>> blocks, Buf<A> none) {
     List<Buf<A>> filled = new ArrayList<>();
     List<Long> sizes = new ArrayList<>();
+    List<Integer> types = new ArrayList<>();
     for (Buf<A> block : blocks) {
       sizes.add(block.packedSize());
+      types.add(block.type.signature(block.packedSize()));
       if (block.packedSize() == 0) continue;
       filled.add(block);
       if (!Storage.same(filled.getFirst().base, block.base)) {
@@ -39,7 +42,7 @@ public final class Blocks<A> {
       }
     }
     this.buf = filled.isEmpty() ? withoutData(blocks, none) : joined(filled);
-    this.bytes = List.copyOf(sizes);
+    this.packed = new BlockList(List.copyOf(sizes), List.copyOf(types));
     this.blocks = blocks;
   }
 

@@ -1,23 +1,21 @@
 package dev.cohort.mpi;
 
 import dev.cohort.mpi.Recipe.Use;
+import dev.cohort.mpi.collective.BlockList;
 import dev.cohort.mpi.collective.Purpose;
 import dev.cohort.mpi.collective.Script;
 import dev.cohort.mpi.collective.Sprint;
 import dev.cohort.mpi.engine.Express;
 import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.plan.Collective;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A collective call. */
 final class Collecting extends Scheduled {
 
-  private static final List<Long> NO_BLOCKS = List.of();
-
-  List<Long> sendBlocks = NO_BLOCKS;
-  List<Long> receiveBlocks = NO_BLOCKS;
+  BlockList sendBlocks = BlockList.NONE;
+  BlockList receiveBlocks = BlockList.NONE;
   Collective collective = Collective.BARRIER;
   int root;
   boolean oneBuffer;
@@ -51,7 +49,7 @@ final class Collecting extends Scheduled {
   }
 
   Collecting send(@Nullable Blocks<?> blocks) {
-    sendBlocks = blocks == null ? NO_BLOCKS : blocks.bytes;
+    sendBlocks = blocks == null ? BlockList.NONE : blocks.packed;
     return send(blocks == null ? null : blocks.buf);
   }
 
@@ -61,7 +59,7 @@ final class Collecting extends Scheduled {
   }
 
   Collecting receive(@Nullable Blocks<?> blocks) {
-    receiveBlocks = blocks == null ? NO_BLOCKS : blocks.bytes;
+    receiveBlocks = blocks == null ? BlockList.NONE : blocks.packed;
     return receive(blocks == null ? null : blocks.buf);
   }
 
@@ -170,7 +168,7 @@ final class Collecting extends Scheduled {
     input.clear();
     result.clear();
     op = null;
-    sendBlocks = NO_BLOCKS;
-    receiveBlocks = NO_BLOCKS;
+    sendBlocks = BlockList.NONE;
+    receiveBlocks = BlockList.NONE;
   }
 }

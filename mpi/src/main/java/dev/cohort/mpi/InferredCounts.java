@@ -85,7 +85,7 @@ record InferredCounts(Comm comm, String call, Purpose purpose) {
           call,
           "there are " + send.size() + " blocks for " + partners() + " ranks");
     }
-    return Buf.of(send.bytes.stream().mapToLong(Long::longValue).toArray());
+    return Buf.of(send.packed.bytes().stream().mapToLong(Long::longValue).toArray());
   }
 
   private Collecting start(Collective collective) {

@@ -1,6 +1,8 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.collective.Purpose;
 import dev.cohort.mpi.engine.Context.Lane;
+import dev.cohort.mpi.plan.Collective;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,9 @@ final class ObjectReduction<T extends @Nullable Object> {
   private final Parcels<T> parcels;
   private final int rank;
   private final int size;
+
+  /** The call's number, so that no later call takes what ranks that disagree have left. */
+  private final int tag;
 
   /** The ranks of the local group, and then those of the remote one. */
   private final Comm links;
@@ -38,6 +43,7 @@ final class ObjectReduction<T extends @Nullable Object> {
     parcels = new Parcels<>(comm, call, type);
     rank = comm.rank();
     size = comm.size();
+    tag = comm.agenda.calls();
     partners = comm.isInter() ? size : 0;
     int[] places = IntStream.range(0, size + comm.context.remoteSize()).toArray();
     links = new Comm(comm.owner, comm.context.in(Lane.BOTH_GROUPS).among(places), comm);
@@ -45,13 +51,9 @@ final class ObjectReduction<T extends @Nullable Object> {
   }
 
   T reduce(T mine, int root) {
+    announce(Purpose.REDUCE_OBJECTS, root);
     byte[] result = {};
     if (roles.hasBlock(root)) {
-      try {
-        Arguments.requireRank(comm.context, ErrorClass.ROOT, "root", root);
-      } catch (MpiException e) {
-        throw comm.raise(call, e);
-      }
       result = combineOnFirst(mine);
       if (rank == 0 && !roles.isRoot(root)) send(result, partners + root).await();
     }
@@ -61,6 +63,7 @@ final class ObjectReduction<T extends @Nullable Object> {
   }
 
   T allReduce(T mine) {
+    comm.collective(call, Collective.BARRIER).purpose(Purpose.ALL_REDUCE_OBJECTS).runBlocking();
     byte[] result = combineOnFirst(mine);
     if (rank == 0 && comm.isInter()) {
       Request sent = send(result, partners);
@@ -79,6 +82,7 @@ final class ObjectReduction<T extends @Nullable Object> {
 
   T scan(T mine) {
     comm.requireIntra(call);
+    announce(Purpose.SCAN_OBJECTS, size - 1);
     byte[] result = parcels.pack(mine);
     for (int step = 1; step < size; step *= 2) {
       Request sent = send(result, rank + step < size ? rank + step : Mpi.PROC_NULL);
@@ -86,6 +90,16 @@ final class ObjectReduction<T extends @Nullable Object> {
       sent.await();
     }
     return parcels.unpack(result);
+  }
+
+  /** Lets the root, which must wait for all ranks anyway, see that they make this call. */
+  private void announce(Purpose purpose, int root) {
+    comm.collective(call, Collective.GATHER)
+        .purpose(purpose)
+        .send(Buf.of(new byte[1]))
+        .receive(Buf.of(new byte[roles.isRoot(root) ? roles.partners() : 0]))
+        .root(root)
+        .runBlocking();
   }
 
   /** Goes up a binomial tree, which leaves the group's result on its rank 0. */
@@ -102,11 +116,11 @@ final class ObjectReduction<T extends @Nullable Object> {
   }
 
   private Request send(byte[] parcel, int destination) {
-    return links.async().send(Buf.of(parcel), destination, 0);
+    return links.async().send(Buf.of(parcel), destination, tag);
   }
 
   private byte[] receive(int source) {
-    Message message = Uninterrupted.matchedProbe(links, source, 0, () -> {});
+    Message message = Uninterrupted.matchedProbe(links, source, tag, () -> {});
     byte[] parcel = ObjectMessages.allocate(call, message.status().bytes());
     message.receive(Buf.of(parcel));
     return parcel;

@@ -1,8 +1,10 @@
 package dev.cohort.mpi;
 
 import dev.cohort.mpi.Shape.Role;
+import dev.cohort.mpi.collective.BlockList;
 import dev.cohort.mpi.collective.Purpose;
 import dev.cohort.mpi.collective.Script;
+import dev.cohort.mpi.collective.Typing;
 import dev.cohort.mpi.data.Reducer;
 import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.engine.Context;
@@ -37,8 +39,8 @@ final class Recipe {
   private final long receiveCount;
   private final TypeMap sendType;
   private final TypeMap receiveType;
-  private final List<Long> sendBlocks;
-  private final List<Long> receiveBlocks;
+  private final BlockList sendBlocks;
+  private final BlockList receiveBlocks;
 
   final boolean readsInput;
   final Use resultUse;
@@ -63,8 +65,8 @@ final class Recipe {
     plain =
         (sendCount < 0 || sendType.isPlain())
             && (receiveCount < 0 || receiveType.isPlain())
-            && sendBlocks.isEmpty()
-            && receiveBlocks.isEmpty();
+            && sendBlocks.bytes().isEmpty()
+            && receiveBlocks.bytes().isEmpty();
     Context context = comm.context;
     Neighbors neighbors = neighbors(comm);
     Role role = role(comm);
@@ -77,7 +79,7 @@ final class Recipe {
     } else if (inPlace) {
       received = received == Shape.ONE ? sent : received;
       sent = Shape.NONE;
-    } else if (oneBuffer && !sendBlocks.isEmpty() && role == Role.LEAF) {
+    } else if (oneBuffer && !sendBlocks.bytes().isEmpty() && role == Role.LEAF) {
       throw new MpiException(
           ErrorClass.ROOT, "only the root, " + root + ", may use the form that takes one buffer");
     }
@@ -90,19 +92,23 @@ final class Recipe {
     int ranks = hasOwnBlock ? context.size() : context.partners().size();
     int destinations = neighbors == null ? ranks : neighbors.destinations().size();
     int sources = neighbors == null ? ranks : neighbors.sources().size();
-    long sentBytes = sent.blockBytes("send", call.input, sendBlocks, own, destinations);
-    long receivedBytes = received.blockBytes("receive", call.result, receiveBlocks, own, sources);
+    long sentBytes = sent.blockBytes("send", call.input, sendBlocks.bytes(), own, destinations);
+    long receivedBytes =
+        received.blockBytes("receive", call.result, receiveBlocks.bytes(), own, sources);
     boolean twoWays = readsInput && resultUse != Use.NONE;
+    BlockList sentList = sent.blocks(sendType, sendBlocks, sentBytes, destinations);
+    BlockList receivedList = received.blocks(receiveType, receiveBlocks, receivedBytes, sources);
     if (twoWays && hasOwnBlock) {
       requireAgreement(sentBytes, receivedBytes);
+      requireMatch(typeOf(sentList, own), typeOf(receivedList, own), sentBytes);
     }
 
     long bytes = readsInput ? sentBytes : receivedBytes;
-    List<Long> sendBytes = sent == Shape.LISTED ? sendBlocks : List.of();
+    List<Long> sendBytes = sent == Shape.LISTED ? sendBlocks.bytes() : List.of();
     List<Long> receiveBytes =
         collective == Collective.REDUCE_SCATTER
-            ? sendBlocks
-            : received == Shape.LISTED ? receiveBlocks : List.of();
+            ? sendBlocks.bytes()
+            : received == Shape.LISTED ? receiveBlocks.bytes() : List.of();
     Reducer reducer = reducer(readsInput ? call.input : call.result, role);
     long unit = reducer == null ? 1 : requireWhole(reducer.unit(), bytes, receiveBytes);
     int plannedRoot =
@@ -122,8 +128,11 @@ final class Recipe {
             context.remoteSize(),
             receivedBytes,
             neighbors);
-    int type = signature(sentBytes, receivedBytes);
-    script = new Script(context, comm.agenda, planned, placement(comm), reducer, purpose, type);
+    int whole = signature(sentBytes, receivedBytes);
+    boolean byBlock = !collective.reduces() && (variesByPair() || (comm.isInter() && whole == 0));
+    var typing =
+        new Typing(readsInput ? sendType : receiveType, whole, byBlock, sentList, receivedList);
+    script = new Script(context, comm.agenda, planned, placement(comm), reducer, purpose, typing);
   }
 
   /** Only a job's own ranks know its hosts, so a group of several jobs must plan without them. */
@@ -181,23 +190,38 @@ final class Recipe {
     return op == null || data.bytes() == 0 || role == Role.NEITHER ? null : op.reducer(data.type);
   }
 
-  /** Returns the signature of all blocks that this rank sends and receives, or 0 if they vary. */
+  /** Returns the signature that all ranks of the group must have in common, or 0 if none. */
   private int signature(long sentBytes, long receivedBytes) {
-    if (collective == Collective.BARRIER) {
-      return 0;
-    }
-    int sent = readsInput ? signature(sendType, sentBytes) : signature(receiveType, receivedBytes);
-    return resultUse == Use.NONE || sent == signature(receiveType, receivedBytes) ? sent : 0;
+    return switch (collective) {
+      case BARRIER -> 0;
+      case ALL_GATHERV -> ofAll(receiveType, receiveBlocks);
+      case REDUCE_SCATTER -> ofAll(sendType, sendBlocks);
+      default -> {
+        int received = signature(receiveType, receivedBytes);
+        int sent = readsInput ? signature(sendType, sentBytes) : received;
+        yield resultUse == Use.NONE || sent == received ? sent : 0;
+      }
+    };
   }
 
-  /** Mixed primitives can be compared only where all blocks are alike. */
+  private static int ofAll(TypeMap joined, BlockList blocks) {
+    return blocks.hasUntyped() ? 0 : joined.signature(joined.size());
+  }
+
   private int signature(TypeMap type, long bytes) {
-    boolean alike =
-        switch (collective) {
-          case GATHERV, SCATTERV, ALL_GATHERV, ALL_TO_ALLV, REDUCE_SCATTER -> false;
-          default -> !collective.amongNeighbors();
-        };
-    return alike && bytes > 0 ? type.signature(bytes) : type.element();
+    return !variesByPair() && bytes > 0 ? type.signature(bytes) : type.element();
+  }
+
+  /** Returns whether two pairs of ranks may trade different blocks. */
+  private boolean variesByPair() {
+    return switch (collective) {
+      case GATHERV, SCATTERV, ALL_GATHERV, ALL_TO_ALLV -> true;
+      default -> collective.amongNeighbors();
+    };
+  }
+
+  private static int typeOf(BlockList blocks, int own) {
+    return blocks.types().get(blocks.types().size() == 1 ? 0 : own);
   }
 
   /** Checks the block that this rank sends to itself. */
@@ -208,9 +232,10 @@ final class Recipe {
           "this rank's block is %d bytes in the send buffer (count %d), but %d in the receive buffer (count %d)"
               .formatted(sentBytes, sendCount, receivedBytes, receiveCount));
     }
-    int sent = signature(sendType, sentBytes);
-    int received = signature(receiveType, receivedBytes);
-    if (sent != received && sent != 0 && received != 0 && sentBytes > 0) {
+  }
+
+  private void requireMatch(int sent, int received, long bytes) {
+    if (sent != received && sent != 0 && received != 0 && bytes > 0) {
       throw new MpiException(
           ErrorClass.TYPE,
           sendType.describe(sent) + " cannot be received as " + receiveType.describe(received));

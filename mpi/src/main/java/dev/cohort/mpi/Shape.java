@@ -1,5 +1,7 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.collective.BlockList;
+import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.plan.Collective;
 import java.util.List;
 
@@ -79,6 +81,15 @@ enum Shape {
       throw miscount(role, "count " + buffer.count + " does not divide among " + ranks + " ranks");
     }
     return buffer.bytes() / ranks;
+  }
+
+  /** Returns the blocks of a buffer that has passed {@link #blockBytes}, which gave their size. */
+  BlockList blocks(TypeMap type, BlockList listed, long bytes, int ranks) {
+    return switch (this) {
+      case NONE -> BlockList.NONE;
+      case LISTED -> listed;
+      case ONE, EQUAL -> BlockList.alike(this == ONE ? 1 : ranks, bytes, type.signature(bytes));
+    };
   }
 
   private static MpiException miscount(String role, String why) {

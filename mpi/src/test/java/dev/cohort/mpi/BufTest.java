@@ -239,7 +239,7 @@ class BufTest {
   }
 
   private static void assertBlocks(Blocks<int[]> blocks, List<Long> bytes, int... values) {
-    assertThat(blocks.bytes).isEqualTo(bytes);
+    assertThat(blocks.packed.bytes()).isEqualTo(bytes);
     assertThat(packed(blocks.buf)).isEqualTo(packed(Buf.of(values)));
   }
 

@@ -16,6 +16,9 @@ public final class Agenda {
   /** Whether a blocking call is under way. Racy, as it only serves to catch a mistake. */
   private boolean busy;
 
+  /** How many calls so far could have had an {@link Audit}. */
+  long auditable;
+
   private int calls;
   private int persistentCalls;
   private boolean skipped;
@@ -45,7 +48,16 @@ public final class Agenda {
 
   /** Returns whether a call's number is its place among the calls, from 0. */
   public boolean isInOrder(int number) {
-    return !skipped && (number & PERSISTENT) == 0;
+    return !skipped && !isPersistent(number);
+  }
+
+  static boolean isPersistent(int number) {
+    return (number & PERSISTENT) != 0;
+  }
+
+  /** Returns the number that the next call will have. */
+  public int calls() {
+    return calls;
   }
 
   /** Says what this rank has made of a call, to follow the words "this rank". */

@@ -6,6 +6,7 @@ import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.engine.Signature;
 import dev.cohort.mpi.plan.Call;
 import dev.cohort.mpi.plan.Collective;
+import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * can tell what the call was.
  *
  * <pre>
- * | root, mixed with the hash of a mixed type: 18 bits | operator or purpose: 5 | collective: 5 | element: 4 |
+ * | root or counts, and a mixed type's hash: 18 bits | operator or purpose: 5 | collective: 5 | element: 4 |
  * </pre>
  */
 public final class CallStamp {
@@ -31,10 +32,51 @@ public final class CallStamp {
   @SuppressWarnings("EnumOrdinal") // Ranks that talk have the same version.
   static int of(Call call, @Nullable Reducer reducer, Purpose purpose, int type) {
     int operator = reducer == null ? PURPOSES + purpose.ordinal() : reducer.id();
-    int root = call.root() == Call.THIS_RANK ? call.rank() : call.root();
-    int upper = root ^ Signature.call(type);
     int operation = operator << FIELD_BITS | (1 + call.collective().ordinal());
+    return join(operation, sharesCounts(call) ? hash(call.receiveBytes()) : root(call), type);
+  }
+
+  /** Stamps one block of a call, after some empty ones between the same two ranks. */
+  static int forBlock(int stamp, Call call, int type, int skipped) {
+    return join(operation(stamp), root(call) + skipped, type);
+  }
+
+  private static int join(int operation, int detail, int type) {
+    int upper = detail ^ Signature.call(type);
     return Signature.of(upper << Signature.OPERATION_BITS | operation, Signature.element(type));
+  }
+
+  private static int root(Call call) {
+    return call.root() == Call.THIS_RANK ? call.rank() : call.root();
+  }
+
+  /** These calls move several blocks at once, whose sizes could differ and yet add up alike. */
+  private static boolean sharesCounts(Call call) {
+    return call.remoteSize() == 0
+        && (call.collective() == Collective.ALL_GATHERV
+            || call.collective() == Collective.REDUCE_SCATTER);
+  }
+
+  private static int hash(List<Long> counts) {
+    long hash = 0;
+    for (long count : counts) {
+      hash = (hash ^ hash >>> Integer.SIZE ^ count) * 0x9E3779B97F4A7C15L;
+    }
+    return (int) (hash >>> Integer.SIZE);
+  }
+
+  private static int operation(int signature) {
+    return Signature.call(signature) & ((1 << Signature.OPERATION_BITS) - 1);
+  }
+
+  @SuppressWarnings("EnumOrdinal")
+  private static Collective collective(int signature) {
+    return Collective.values()[(operation(signature) & FIELD) - 1];
+  }
+
+  static boolean hasUsersOperator(int signature) {
+    int operator = operation(signature) >> FIELD_BITS;
+    return isCall(signature) && operator >= Operator.values().length && operator < PURPOSES;
   }
 
   /** Returns whether a signature is a call's, and not the news of a failure. */
@@ -42,9 +84,10 @@ public final class CallStamp {
     return (Signature.call(signature) & FIELD) != 0;
   }
 
-  /** Drops the type, in which calls that agree may differ, since bytes match any. */
+  /** Drops what may differ between the messages of calls that agree, such as the type. */
   public static int withoutType(int signature) {
-    return Signature.of(Signature.call(signature), 0);
+    boolean byEdge = isCall(signature) && collective(signature).amongNeighbors();
+    return Signature.of(byEdge ? operation(signature) : Signature.call(signature), 0);
   }
 
   /** Returns a text such as {@code reduce(double, SUM, root 0)}. */
@@ -54,7 +97,7 @@ public final class CallStamp {
       return "a call that has failed";
     }
     int call = Signature.call(signature);
-    Collective collective = Collective.values()[(call & FIELD) - 1];
+    Collective collective = collective(signature);
     int operator = call >> FIELD_BITS & FIELD;
     int element = Signature.element(signature);
     int upper = call >> Signature.OPERATION_BITS;
@@ -66,12 +109,19 @@ public final class CallStamp {
     }
     if (operator < PURPOSES) {
       Operator[] predefined = Operator.values();
-      text.add(operator < predefined.length ? predefined[operator].name() : "a user's operator");
+      text.add(
+          operator < predefined.length
+              ? predefined[operator].name()
+              : operator == predefined.length
+                  ? "a user's operator"
+                  : "a user's commutative operator");
     }
     if (element == TypeMap.MIXED_ELEMENT) {
       text.add((collective.hasRoot() ? "type and root #" : "type #") + Integer.toHexString(upper));
     } else if (collective.hasRoot()) {
       text.add("root " + upper);
+    } else if (upper != 0) {
+      text.add("counts #" + Integer.toHexString(upper));
     }
     return text.toString();
   }

@@ -25,6 +25,9 @@ final class Instruction {
 
   long envelope;
 
+  /** The {@link CallStamp} that the message carries, or should. */
+  int signature;
+
   /** What is read: the data to send or copy, the left operand, or the one that is local. */
   Slot from = Slot.SCRATCH;
 

@@ -8,7 +8,10 @@ public enum Purpose {
   DATA(""),
   OBJECTS("objects"),
   INFERRED_COUNTS("inferred counts"),
-  CREATION("to make a communicator, window or file");
+  CREATION("to make a communicator, window or file"),
+  REDUCE_OBJECTS("for reduceObjects"),
+  ALL_REDUCE_OBJECTS("for allReduceObjects"),
+  SCAN_OBJECTS("for scanObjects");
 
   final String text;
 

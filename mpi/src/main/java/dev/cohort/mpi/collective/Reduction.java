@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 final class Reduction implements Receive.Consumer {
   final Receive receive;
 
+  /** The stamp that the receive expects. */
+  int signature;
+
   private final Schedule schedule;
   private final Span theirs = new Span();
   private @Nullable Instruction step;

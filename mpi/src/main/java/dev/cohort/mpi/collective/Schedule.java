@@ -29,6 +29,12 @@ public final class Schedule extends Operation {
   private int sequence;
   private boolean blocking;
 
+  private @Nullable Audit audit;
+  private boolean audited;
+
+  /** How often a persistent call has run, since those have no order among the others. */
+  private long runs;
+
   private int next;
   private int running;
   private boolean advancing;
@@ -58,6 +64,9 @@ public final class Schedule extends Operation {
     this.script = script;
     this.blocking = blocking;
     next = 0;
+    audited =
+        script.sampleBytes > 0
+            && Audit.isDue(Agenda.isPersistent(this.sequence) ? runs++ : script.agenda.auditable++);
   }
 
   /** Sets up the rest of a blocking call that a sprint has begun. */
@@ -72,7 +81,19 @@ public final class Schedule extends Operation {
 
   @Override
   protected void begin(Engine engine) {
-    advance(engine, blocking);
+    if (audited) {
+      startAudit(engine);
+    } else {
+      advance(engine, blocking);
+    }
+  }
+
+  private void startAudit(Engine engine) {
+    Script script = Objects.requireNonNull(this.script);
+    if (audit == null) {
+      audit = new Audit();
+    }
+    start(engine, audit.set(script, sequence, script.inPlace ? result : input));
   }
 
   @Override
@@ -80,6 +101,9 @@ public final class Schedule extends Operation {
     MpiException error = child.error();
     if (error != null) {
       fail(child instanceof Receive received ? withBothCalls(error, received) : error);
+      if (child instanceof Audit failed && failed.isInVain()) {
+        next = Integer.MAX_VALUE;
+      }
     }
     if (--running == 0) {
       sendsUsed = 0;
@@ -91,23 +115,11 @@ public final class Schedule extends Operation {
   }
 
   private MpiException withBothCalls(MpiException error, Receive received) {
-    Script own = Objects.requireNonNull(script);
-    ErrorClass kind = error.errorClass();
-    boolean disagrees =
-        kind == ErrorClass.NOT_SAME || kind == ErrorClass.TYPE || kind == ErrorClass.TRUNCATE;
-    if (!disagrees || !CallStamp.isCall(received.signature())) {
-      return error;
+    int own = 0;
+    while (receives[own].receive != received) {
+      own++;
     }
-    int place = own.context.placeOf(received.source());
-    int size = own.context.size();
-    return new MpiException(
-        kind,
-        "%s; %s called %s, and this rank called %s"
-            .formatted(
-                error.getMessage(),
-                place < size ? "rank " + place : "remote rank " + (place - size),
-                CallStamp.describe(received.signature()),
-                CallStamp.describe(own.signature)));
+    return Objects.requireNonNull(script).withBothCalls(error, received, receives[own].signature);
   }
 
   /**
@@ -124,9 +136,9 @@ public final class Schedule extends Operation {
       Instruction step = instructions[at];
       if (step.kind == Instruction.SEND) {
         MpiException error = error();
-        send(engine, step, error == null ? script.signature : Signature.failed(error));
+        send(engine, step, error == null ? step.signature : Signature.failed(error));
       } else if (step.kind <= Instruction.RECEIVE_AND_REDUCE) {
-        receive(engine, step, script.signature, fresh);
+        receive(engine, step, fresh);
       } else if (step.kind == Instruction.COPY) {
         Span.copy(span(step.from), step.fromAt, span(step.into), step.intoAt, step.bytes);
       } else if (step.kind == Instruction.REDUCE) {
@@ -159,7 +171,8 @@ public final class Schedule extends Operation {
     }
   }
 
-  private void receive(Engine engine, Instruction step, int signature, boolean fresh) {
+  private void receive(Engine engine, Instruction step, boolean fresh) {
+    int signature = step.signature;
     Span into = span(step.into);
     long envelope = step.envelope | sequence;
     Reduction reduction = step.kind == Instruction.RECEIVE ? null : spareReceive().set(step);
@@ -173,7 +186,7 @@ public final class Schedule extends Operation {
       }
     }
     Receive message = spareReceive().receive.into(into, step.intoAt, step.bytes, reduction);
-    receivesUsed++;
+    receives[receivesUsed++].signature = signature;
     start(engine, message.from(step.peer, envelope, signature));
   }
 

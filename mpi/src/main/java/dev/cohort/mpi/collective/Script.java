@@ -1,7 +1,11 @@
 package dev.cohort.mpi.collective;
 
+import dev.cohort.mpi.ErrorClass;
+import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.data.Reducer;
+import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.engine.Context;
+import dev.cohort.mpi.engine.Receive;
 import dev.cohort.mpi.plan.Call;
 import dev.cohort.mpi.plan.Placement;
 import dev.cohort.mpi.plan.Plan;
@@ -19,13 +23,19 @@ public final class Script {
   final long scratchBytes;
   final @Nullable Reducer reducer;
 
-  /** What every message of the call carries. */
+  /** The stamp of the call as a whole. */
   final int signature;
+
+  /** How much of the data an {@link Audit} combines, its type, and whether it is in the result. */
+  final long sampleBytes;
+
+  final TypeMap dataType;
+  final boolean inPlace;
 
   /** Whether a {@link Sprint} can take all the steps. */
   final boolean ofWords;
 
-  /** Plans a call whose blocks have a {@code TypeMap.signature}. */
+  /** Plans a call. */
   public Script(
       Context context,
       Agenda agenda,
@@ -33,7 +43,9 @@ public final class Script {
       Placement placement,
       @Nullable Reducer reducer,
       Purpose purpose,
-      int type) {
+      Typing typing) {
+    signature = CallStamp.of(call, reducer, purpose, typing.whole());
+    var stamps = new Stamps(call, typing, signature);
     Plan plan = Planner.plan(call, placement, System.getProperty(ALGORITHM_PROPERTY));
     scratchBytes = plan.scratchBytes();
     instructions = new Instruction[plan.steps().size()];
@@ -44,6 +56,7 @@ public final class Script {
       var instruction = new Instruction(plan.steps().get(i), context);
       due = instruction.kind == Instruction.AWAIT || (due && instruction.kind != Instruction.SEND);
       instruction.due = due;
+      instruction.signature = stamps.of(plan.steps(), i);
       instructions[i] = instruction;
       words &= instruction.bytes <= Long.BYTES;
     }
@@ -51,6 +64,28 @@ public final class Script {
     this.reducer = reducer;
     this.agenda = agenda;
     this.context = context;
-    signature = CallStamp.of(call, reducer, purpose, type);
+    sampleBytes = Audit.sampleBytes(call, reducer);
+    dataType = typing.data();
+    inPlace = call.inPlace();
+  }
+
+  /** Adds both calls to the error of a receive that expected a stamp, if ranks disagree. */
+  MpiException withBothCalls(MpiException error, Receive received, int expected) {
+    ErrorClass kind = error.errorClass();
+    boolean disagrees =
+        kind == ErrorClass.NOT_SAME || kind == ErrorClass.TYPE || kind == ErrorClass.TRUNCATE;
+    if (!disagrees || !CallStamp.isCall(received.signature())) {
+      return error;
+    }
+    int place = context.placeOf(received.source());
+    int size = context.size();
+    return new MpiException(
+        kind,
+        "%s; %s called %s, and this rank called %s"
+            .formatted(
+                error.getMessage(),
+                place < size ? "rank " + place : "remote rank " + (place - size),
+                CallStamp.describe(received.signature()),
+                CallStamp.describe(expected)));
   }
 }

@@ -67,13 +67,13 @@ public final class Sprint {
               : read(step.from, step.fromAt, bytes, input, inputAt, result, resultAt);
       long envelope = step.envelope | sequence;
       if (kind == Instruction.SEND) {
-        if (!express.sendWordLocked(step.peer, envelope, script.signature, word, bytes, false)) {
+        if (!express.sendWordLocked(step.peer, envelope, step.signature, word, bytes, false)) {
           return Express.DECLINED;
         }
         continue;
       }
       if (kind <= Instruction.RECEIVE_AND_REDUCE) {
-        int came = express.awaitLocked(step.peer, envelope, script.signature, step.due);
+        int came = express.awaitLocked(step.peer, envelope, step.signature, step.due);
         if (came != bytes) {
           return came < 0 ? came : Express.DECLINED;
         }

@@ -2,7 +2,7 @@ package dev.cohort.mpi.data;
 
 /** An operator, bound to the type of data that it combines. Threads may share one. */
 public abstract class Reducer {
-  /** The {@link #id} of every user's operator. */
+  /** The {@link #id} of a user's operator, and one more if that commutes. */
   static final int USER = Operator.COUNT;
 
   private final long unit;
@@ -25,7 +25,12 @@ public abstract class Reducer {
     return commutative;
   }
 
-  /** Returns a code from 0 to 12 for the operator, which is the same on all ranks. */
+  /** Returns whether this runs a user's function. */
+  public final boolean isUsers() {
+    return id >= USER;
+  }
+
+  /** Returns a code from 0 to 13 for the operator, which is the same on all ranks. */
   public final int id() {
     return id;
   }

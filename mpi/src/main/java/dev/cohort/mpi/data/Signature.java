@@ -112,8 +112,7 @@ final class Signature {
     if (from == to) return to;
     if (primitive != null) return reverse(primitive, packed, from, (to - from) >> primitive.shift);
     long inPattern = position == 0 ? 0 : position % patternBytes;
-    int found = inPattern == 0 ? 0 : Arrays.binarySearch(starts, inPattern);
-    int i = found >= 0 ? found : -found - 2;
+    int i = partAt(inPattern);
     long skip = inPattern - starts[i];
     for (long at = from; ; skip = 0) {
       Signature part = parts.get(i);
@@ -122,6 +121,19 @@ final class Signature {
       if (end == to) return at;
       if (++i == parts.size()) i = 0;
     }
+  }
+
+  /** Returns the primitive at a position in the endless pattern. */
+  Primitive primitiveAt(long position) {
+    if (primitive != null) return primitive;
+    long inPattern = position % patternBytes;
+    int i = partAt(inPattern);
+    return parts.get(i).primitiveAt(inPattern - starts[i]);
+  }
+
+  private int partAt(long inPattern) {
+    int found = inPattern == 0 ? 0 : Arrays.binarySearch(starts, inPattern);
+    return found >= 0 ? found : -found - 2;
   }
 
   private static long reverse(Primitive type, MemorySegment packed, long from, long count) {

@@ -15,7 +15,7 @@ public abstract sealed class UserReducer extends Reducer {
   }
 
   private UserReducer(long unit, boolean commutative) {
-    super(unit, commutative, USER);
+    super(unit, commutative, commutative ? USER + 1 : USER);
   }
 
   /** Returns a reducer that gives a function the bits of one primitive from each operand. */

@@ -23,6 +23,13 @@ public final class Dossier {
     return purpose.isEmpty();
   }
 
+  /** Names one of its collective calls alike on all its ranks. */
+  String nameOfCall(int number) {
+    int second = context.remote() == null ? 0 : context.size();
+    int first = context.peer(0) < context.peer(second) ? 0 : second;
+    return context.peer(first) + " " + context.idAt(first) + " " + number;
+  }
+
   @Override
   public String toString() {
     if (!isUsers()) {

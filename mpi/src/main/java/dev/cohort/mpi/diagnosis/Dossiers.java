@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The dossiers of a rank's open communicators, and of the last few that have closed. */
@@ -28,6 +29,13 @@ public final class Dossiers {
     if (closed.size() > MOST_CLOSED) {
       closed.remove();
     }
+  }
+
+  /** Returns the user's communicators, open or lately closed. */
+  synchronized List<Dossier> users() {
+    return Stream.concat(open.values().stream(), closed.reversed().stream())
+        .filter(Dossier::isUsers)
+        .toList();
   }
 
   /** Finds a message's communicator. One that goes out has the receiver's id for it. */

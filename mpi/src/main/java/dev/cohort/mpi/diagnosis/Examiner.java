@@ -27,6 +27,8 @@ public record Examiner(
     Engine engine, Dossiers dossiers, int ranks, boolean finalizing, boolean hasOtherJobs) {
   private static final int MOST_THREADS = 8;
   private static final int MOST_ITEMS = 4;
+  private static final int MOST_COMMUNICATORS = 16;
+  private static final int MOST_CALLS = 8;
 
   public Report report(boolean detailed) {
     Inspection now = Inspection.seemsToWait(engine) ? Inspection.of(engine, detailed) : null;
@@ -47,7 +49,7 @@ public record Examiner(
         .sorted(Comparator.comparing(Other::name))
         .limit(MOST_THREADS)
         .forEach(other -> lines.add(line(other)));
-    if (lines.isEmpty()) {
+    if (lines.stream().noneMatch(Line::isShown)) {
       lines.add(new Line("waits for its own threads"));
     }
     // The library's threads wait and work on behalf of a program that may be computing.
@@ -97,7 +99,28 @@ public record Examiner(
         .distinct()
         .limit(MOST_ITEMS)
         .forEach(lines::add);
+    wanted.stream()
+        .map(this::phrase)
+        .filter(message -> !message.item().outgoing() && !message.call().isEmpty())
+        .map(message -> Line.lacking(message.worldRank(), message.call()))
+        .distinct()
+        .forEach(lines::add);
+    addFinishedCalls(Stream.concat(wanted.stream(), now.unattended().stream()), lines);
     return lines;
+  }
+
+  /** Adds the last collective calls, in case another rank still waits in one for this rank. */
+  private void addFinishedCalls(Stream<Item> pending, List<Line> lines) {
+    List<String> unfinished = pending.map(item -> phrase(item).call()).distinct().toList();
+    for (Dossier dossier : dossiers.users().stream().limit(MOST_COMMUNICATORS).toList()) {
+      int calls = dossier.agenda.calls();
+      for (int number = Math.max(0, calls - MOST_CALLS); number < calls; number++) {
+        String call = dossier.nameOfCall(number);
+        if (dossier.agenda.isInOrder(number) && !unfinished.contains(call)) {
+          lines.add(Line.finished(call, dossier.agenda.recall(number)));
+        }
+      }
+    }
   }
 
   private void describe(Map.Entry<Thread, List<Item>> wait, List<Line> lines) {

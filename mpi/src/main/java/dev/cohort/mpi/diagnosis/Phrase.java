@@ -76,7 +76,14 @@ record Phrase(Item item, @Nullable Dossier dossier, int ranks) {
             || !isUsers()
             || Signature.element(item.signature()) == TypeMap.MIXED_ELEMENT
         ? ""
-        : dossier.context.peer(0) + " " + dossier.context.idAt(0) + " " + item.tag();
+        : call();
+  }
+
+  /** Names the collective call alike on all its ranks, or is empty if it is none of the user's. */
+  String call() {
+    return dossier == null || !isUsers() || !item.isCollective()
+        ? ""
+        : dossier.nameOfCall(item.tag());
   }
 
   /** Says what the sender of an unreceived message has called, and what this rank has. */

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Shows all ranks' reports, with those that say the same folded into one. */
 final class Picture {
   private static final int MOST_GROUPS = 64;
+  private static final int MOST_NEAR_MISSES = 4;
 
   /** Two ranks that wait for each other are clearer by their numbers. */
   private static final int SHORTEST_CHAIN = 3;
@@ -80,14 +81,36 @@ final class Picture {
       return List.of("has exited");
     }
     List<String> lines = new ArrayList<>();
+    int nearMisses = 0;
     for (Line line : report.lines()) {
       String peer = relative ? offset(line.peer() - rank) : Integer.toString(line.peer());
+      if (!line.isShown()) {
+        String made = line.waits() && nearMisses < MOST_NEAR_MISSES ? finishedBy(line) : null;
+        if (made != null) {
+          nearMisses++;
+          lines.add(
+              "near miss: rank %s %s and has left it with nothing for this rank, as with a count of 0"
+                  .formatted(peer, made));
+        }
+        continue;
+      }
       lines.add(line.text().replace(Line.PEER, peer));
       if (line.waits() && line.peer() != Line.NOBODY && hasFinalized(line.peer())) {
         lines.add("near miss: rank " + peer + " has already finalized");
       }
     }
     return lines;
+  }
+
+  /** Returns what a line's peer has made of its collective call, if it has finished that. */
+  private @Nullable String finishedBy(Line lacking) {
+    Report peer = lacking.peer() == Line.NOBODY ? null : reports.get(lacking.peer());
+    for (Line line : peer == null ? List.<Line>of() : peer.lines()) {
+      if (!line.isShown() && !line.waits() && line.call().equals(lacking.call())) {
+        return line.made();
+      }
+    }
+    return null;
   }
 
   private boolean hasFinalized(int rank) {
@@ -111,7 +134,7 @@ final class Picture {
     for (int rank = 0; rank < reports.size(); rank++) {
       Report report = reports.get(rank);
       for (Line line : report == null ? List.<Line>of() : report.lines()) {
-        if (!line.call().isEmpty()) {
+        if (line.isShown() && !line.call().isEmpty()) {
           calls
               .computeIfAbsent(line.call(), _ -> new LinkedHashMap<>())
               .computeIfAbsent(line.made(), _ -> new BitSet())

@@ -39,6 +39,20 @@ public record Report(
     public Line(String text) {
       this(text, NOBODY, false, "", "");
     }
+
+    /** Says, to the picture alone, that the rank lacks a peer's message in a collective call. */
+    static Line lacking(int peer, String call) {
+      return new Line("", peer, true, call, "");
+    }
+
+    /** Says likewise that the rank has finished a collective call. */
+    static Line finished(String call, String made) {
+      return new Line("", NOBODY, false, call, made);
+    }
+
+    boolean isShown() {
+      return !text.isEmpty();
+    }
   }
 
   /** Returns the text that {@link #parse} reads. Users' names cannot break its form. */

@@ -129,7 +129,9 @@ public final class Receive extends Posted implements Incoming {
     } else if (collective && signature == Signature.CALL_FAILED) {
       refuse(ErrorClass.NOT_SAME, "another rank has found that ranks disagree about this call");
     } else if (collective && !Signature.isSameCall(signature, expected)) {
-      refuse(ErrorClass.NOT_SAME, "ranks disagree about the operation, its root, operator or type");
+      refuse(
+          ErrorClass.NOT_SAME,
+          "ranks disagree about the operation, root, operator, type or counts");
     } else if (!typesAgree(collective)) {
       String sent = TypeMap.elementName(Signature.element(signature));
       String asked =

@@ -14,6 +14,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <sockets.threadsOnly>true</sockets.threadsOnly>
+    <sockets.leftOut>slow</sockets.leftOut>
   </properties>
 
   <dependencies>
@@ -63,7 +64,7 @@
                 <cohort.transport>tcp</cohort.transport>
                 <junit.jupiter.extensions.autodetection.enabled>${sockets.threadsOnly}</junit.jupiter.extensions.autodetection.enabled>
               </systemPropertyVariables>
-              <excludedGroups>slow</excludedGroups>
+              <excludedGroups>${sockets.leftOut}</excludedGroups>
               <reportNameSuffix>tcp</reportNameSuffix>
             </configuration>
           </execution>
@@ -79,7 +80,7 @@
                 <cohort.pretendHosts>abbac</cohort.pretendHosts>
                 <junit.jupiter.extensions.autodetection.enabled>${sockets.threadsOnly}</junit.jupiter.extensions.autodetection.enabled>
               </systemPropertyVariables>
-              <excludedGroups>slow</excludedGroups>
+              <excludedGroups>${sockets.leftOut}</excludedGroups>
               <reportNameSuffix>mixed</reportNameSuffix>
             </configuration>
           </execution>
@@ -87,4 +88,15 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Leaves nothing out of the runs on sockets, which takes some minutes more. -->
+    <profile>
+      <id>whole</id>
+      <properties>
+        <sockets.threadsOnly>false</sockets.threadsOnly>
+        <sockets.leftOut />
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -31,7 +31,7 @@ class ExamplesTest {
       throws InterruptedException {
     var command =
         new JavaCommand(
-            List.of(), List.of(), "../examples/" + example + ".java", List.of(arguments));
+            Placement.options(), List.of(), "../examples/" + example + ".java", List.of(arguments));
     return Launcher.run(new JobRequest(ranks, command, false), new Streams(false, out, err));
   }
 

@@ -137,9 +137,9 @@ class SpawnTest {
 
   private static void spawnOne(Comm world) throws IOException {
     Comm child = world.processes().spawn(Launch.of(Spawned.class, 1, "count"), 0);
-    assertThat(Holdings.sharedMappings())
-        .as("the job's own memory, and the child's")
-        .isGreaterThan(1);
+    assertThat(Holdings.sharedMappings() > 1)
+        .as("has the child's memory beside the job's own")
+        .isEqualTo(!Placement.forcesTcp());
     assertThat(child.allReduce(0, Op.SUM)).isOne();
     child.disconnect();
   }

@@ -49,7 +49,7 @@ final class Recipe {
   /** Whether both datatypes are plain, and there are no blocks. */
   final boolean plain;
 
-  Recipe(Collecting call, Comm comm) {
+  Recipe(Collecting call, Comm comm, Placement placement) {
     collective = call.collective;
     root = call.root;
     oneBuffer = call.oneBuffer;
@@ -132,26 +132,7 @@ final class Recipe {
     boolean byBlock = !collective.reduces() && (variesByPair() || (comm.isInter() && whole == 0));
     var typing =
         new Typing(readsInput ? sendType : receiveType, whole, byBlock, sentList, receivedList);
-    script = new Script(context, comm.agenda, planned, placement(comm), reducer, purpose, typing);
-  }
-
-  /** Only a job's own ranks know its hosts, so a group of several jobs must plan without them. */
-  private static Placement placement(Comm comm) {
-    Hosts hosts = comm.owner.router.hosts();
-    boolean crowd = comm.owner.router.isCrowd();
-    if (hosts.isOne() && !crowd) {
-      return Placement.FLAT;
-    }
-    Members world = comm.owner.world.context.local();
-    int[] labels = new int[comm.context.size()];
-    for (int member = 0; member < labels.length; member++) {
-      int rank = world.rankOf(comm.context.local().peer(member));
-      if (rank == Members.NONE) {
-        return Placement.FLAT;
-      }
-      labels[member] = hosts.of(rank);
-    }
-    return crowd ? Placement.CROWD : Placement.of(labels);
+    script = new Script(context, comm.agenda, planned, placement, reducer, purpose, typing);
   }
 
   private @Nullable Neighbors neighbors(Comm comm) {

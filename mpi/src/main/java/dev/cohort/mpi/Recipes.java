@@ -1,5 +1,6 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.plan.Placement;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator's recent collective calls. The user orders those, so it needs no lock. */
@@ -9,6 +10,7 @@ final class Recipes {
 
   private @Nullable Recipe[] table = {};
   private int victim;
+  private @Nullable Placement placement;
 
   Recipe of(Collecting call) {
     Recipe known = find(call);
@@ -32,7 +34,11 @@ final class Recipes {
   }
 
   private Recipe add(Collecting call) {
-    var recipe = new Recipe(call, call.comm());
+    Comm comm = call.comm();
+    if (placement == null) {
+      placement = Placements.of(comm.owner, comm.context.local());
+    }
+    var recipe = new Recipe(call, comm, placement);
     if (table.length == 0) {
       table = new Recipe[WAYS << SETS_BITS];
     }

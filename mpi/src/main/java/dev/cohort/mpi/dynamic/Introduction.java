@@ -72,6 +72,9 @@ public final class Introduction implements AutoCloseable {
     Round cards = conference.round(() -> openBridge(outlooks));
     conference.round(() -> crossBridge(outlooks, cards.theirs()));
     bridge.onEstablished();
+    for (int rank = 0; rank < peers.length; rank++) {
+      guests.locate(peers[rank], theirs.get(rank).host());
+    }
     int[] ids = Stream.concat(ours.stream(), theirs.stream()).mapToInt(Profile::id).toArray();
     return new Context(own.local(), new Members(peers), own.rank(), ids);
   }
@@ -80,7 +83,7 @@ public final class Introduction implements AutoCloseable {
     Path presence = relations.folder.resolve("presence-" + UUID.randomUUID());
     files.add(presence);
     bridge.show(presence);
-    return Profile.ofThisRank(relations.self, own.id(), presence, Crossing.mustUseTcp()).line();
+    return Profile.ofThisRank(relations.self, own.id(), relations.hostOf(relations.self.rank()), presence, Crossing.mustUseTcp()).line();
   }
 
   private String lookAround() {

@@ -6,7 +6,9 @@ import dev.cohort.mpi.control.Control;
 import dev.cohort.mpi.engine.Engine;
 import dev.cohort.mpi.transport.Address;
 import dev.cohort.mpi.transport.Daemon;
+import dev.cohort.mpi.transport.route.Hosts;
 import dev.cohort.mpi.transport.route.Router;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Set;
@@ -70,6 +72,20 @@ public final class Relations {
   /** Returns whether this rank is connected to another job, or is open to one. */
   public boolean isActive() {
     return !bridges.isEmpty() || !doorways.isEmpty() || !errands.isEmpty();
+  }
+
+  /**
+   * Names the host of a rank of this job, as all jobs that meet the rank will know it. Jobs that
+   * have one host share its name. The hosts of any other job have names of that job's own, since
+   * its ranks know each other's hosts only by number.
+   */
+  public String hostOf(int rank) {
+    Hosts hosts = router.hosts();
+    try {
+      return hosts.isOne() ? Hosts.kernel() : self.job() + " " + hosts.of(rank);
+    } catch (IOException e) {
+      throw new MpiException(ErrorClass.OTHER, "cannot name this host: " + e, e);
+    }
   }
 
   /** Starts to listen, on loopback or for other hosts too. */

@@ -13,6 +13,9 @@ final class Guest implements FrameHandler {
   /** The communicators that have it, and those that are being made. */
   int holds = 1;
 
+  /** The name of its host, the same on all ranks that know it. */
+  String host = "";
+
   private final Engine engine;
   private final Guests guests;
 

@@ -103,6 +103,22 @@ public final class Guests {
     engine.perform(() -> letGo(Objects.requireNonNull(byIndex.get(peer))));
   }
 
+  /** Notes a peer's host, if it is a guest. */
+  public void locate(int peer, String host) {
+    engine.perform(
+        () -> {
+          Guest guest = byIndex.get(peer);
+          if (guest != null) {
+            guest.host = host;
+          }
+        });
+  }
+
+  /** Returns a guest's host. One that is forgotten has none, and no call with it can succeed. */
+  public String hostOf(int peer) {
+    return engine.ask(() -> byIndex.containsKey(peer) ? byIndex.get(peer).host : "");
+  }
+
   /** Keeps the guests of a context until an id is released. A context may grow. */
   public void hold(int id, Context context) {
     engine.perform(

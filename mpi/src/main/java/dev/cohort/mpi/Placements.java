@@ -32,7 +32,9 @@ final class Placements {
       int peer = group.peer(member);
       int rank = world.rankOf(peer);
       String host =
-          rank == Members.NONE ? owner.engine.guests().hostOf(peer) : owner.relations().hostOf(rank);
+          rank == Members.NONE
+              ? owner.engine.guests().hostOf(peer)
+              : owner.relations().hostOf(rank);
       labels[member] = firstOnHost.merge(host, member, Math::min);
     }
     return Placement.of(labels);

@@ -8,12 +8,10 @@ import dev.cohort.mpi.collective.Typing;
 import dev.cohort.mpi.data.Reducer;
 import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.engine.Context;
-import dev.cohort.mpi.engine.Members;
 import dev.cohort.mpi.plan.Call;
 import dev.cohort.mpi.plan.Collective;
 import dev.cohort.mpi.plan.Neighbors;
 import dev.cohort.mpi.plan.Placement;
-import dev.cohort.mpi.transport.route.Hosts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -83,7 +83,13 @@ public final class Introduction implements AutoCloseable {
     Path presence = relations.folder.resolve("presence-" + UUID.randomUUID());
     files.add(presence);
     bridge.show(presence);
-    return Profile.ofThisRank(relations.self, own.id(), relations.hostOf(relations.self.rank()), presence, Crossing.mustUseTcp()).line();
+    return Profile.ofThisRank(
+            relations.self,
+            own.id(),
+            relations.hostOf(relations.self.rank()),
+            presence,
+            Crossing.mustUseTcp())
+        .line();
   }
 
   private String lookAround() {

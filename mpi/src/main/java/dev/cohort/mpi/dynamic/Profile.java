@@ -16,7 +16,8 @@ import java.util.List;
  * @param memory the same for ranks that may share memory, or empty if it must not
  * @param presence its {@link Presence}, whose random name also proves that a rank sees its folder
  */
-record Profile(Address address, int id, String host, String network, String memory, String presence) {
+record Profile(
+    Address address, int id, String host, String network, String memory, String presence) {
   static Profile ofThisRank(Address address, int id, String host, Path presence, boolean forcesTcp)
       throws IOException {
     String kernel = Hosts.kernel();
@@ -30,7 +31,12 @@ record Profile(Address address, int id, String host, String network, String memo
     List<String> words = Words.split(line);
     var address = new Address(words.get(0), Integer.parseInt(words.get(1)));
     return new Profile(
-        address, Integer.parseInt(words.get(2)), words.get(3), words.get(4), words.get(5), words.get(6));
+        address,
+        Integer.parseInt(words.get(2)),
+        words.get(3),
+        words.get(4),
+        words.get(5),
+        words.get(6));
   }
 
   String line() {

@@ -17,6 +17,10 @@ final class Waiting {
   private static final int POLLS_PER_GLANCE = 16;
   private static final int IDLE_ROUNDS = 256;
 
+  /** Enough for a peer that has parked to wake and answer, so that both go back to polling. */
+  private static final int ROUNDS_WITHOUT_YIELD = 32;
+
+  private final Turns turns = new Turns(System.nanoTime());
   private final Engine engine;
 
   /** Whether ranks outnumber processors, so that the peer may need this one's. */
@@ -73,7 +77,6 @@ final class Waiting {
     try {
       long seen = engine.moves;
       for (int idle = 0; !operation.isDone(); idle++) {
-
         if (Thread.interrupted()) {
           interrupted = true;
           engine.interrupt(operation);
@@ -82,7 +85,7 @@ final class Waiting {
         } else if (engine.services.anyOverdue()) {
           engine.poll();
         } else {
-          Thread.yield();
+          idle += giveWay() ? 0 : IDLE_ROUNDS / ROUNDS_WITHOUT_YIELD - 1;
           round(operation);
         }
         // A racy read: a stale count only makes this thread park a little sooner or later.
@@ -96,6 +99,14 @@ final class Waiting {
         thread.interrupt();
       }
     }
+  }
+
+  /** Yields unless other programs keep the processors busy. A crowd has no other way to go on. */
+  private boolean giveWay() {
+    if (crowded) {
+      Thread.yield();
+    }
+    return crowded || turns.tryYield();
   }
 
   private void park(Operation operation, Thread thread) {

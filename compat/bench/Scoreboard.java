@@ -23,8 +23,10 @@ final class Scoreboard {
   private static final int PROBE_TRIPS = 1000;
   private static final int BATCHES = 15;
   private static final double BATCH_SECONDS = 0.008;
-  private static final int QUIET_ROUNDS = 4;
-  private static final int MOST_WARM_UPS = 80;
+  private static final double LONGEST_WARM_UP_SECONDS = 4;
+
+  /** A compilation is counted only when it ends, and the longest last this long. */
+  private static final double QUIET_SECONDS = 0.4;
 
   private final List<String> names;
   private final Api[] apis;
@@ -78,14 +80,16 @@ final class Scoreboard {
   /** Runs until no rank's JIT has compiled for a while, and returns a batch's iterations. */
   private long warmUp(Rows.Iteration[] rows) throws Exception {
     long iterations = 2;
-    for (int round = 0, quiet = 0; round < MOST_WARM_UPS && quiet < QUIET_ROUNDS; round++) {
+    double quiet = 0;
+    for (double spent = 0; spent < LONGEST_WARM_UP_SECONDS && quiet < QUIET_SECONDS; ) {
       long before = compilerMillis();
-      double seconds = 0;
+      double round = 0;
       for (Rows.Iteration row : rows) {
-        seconds += batch(row, iterations) / rows.length;
+        round += batch(row, iterations);
       }
-      boolean settled = sum(compilerMillis() - before) == 0 && seconds > BATCH_SECONDS / 2;
-      quiet = settled ? quiet + 1 : 0;
+      double seconds = round / rows.length;
+      spent += round;
+      quiet = sum(compilerMillis() - before) <= 1 ? quiet + round : 0;
       // Even, so that both ranks are root equally often.
       iterations = 2 + 2 * (long) (iterations / 2 * Math.min(8, BATCH_SECONDS / seconds));
     }

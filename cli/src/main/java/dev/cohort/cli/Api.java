@@ -2,6 +2,7 @@ package dev.cohort.cli;
 
 import dev.cohort.launcher.JavaCommand;
 import dev.cohort.launcher.LaunchException;
+import dev.cohort.launcher.program.RankCommand;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -43,6 +44,8 @@ enum Api {
       // Its programs get the rank, a configuration and a device first.
       options.add("-Dcohort.rankFirst=true");
       arguments.addFirst("niodev");
+    } else {
+      options.add(RankCommand.OPEN_MPI_VARIABLES);
     }
     return new JavaCommand(options, classPath, command.program(), arguments);
   }

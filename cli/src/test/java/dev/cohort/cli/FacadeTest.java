@@ -21,7 +21,11 @@ class FacadeTest extends CommandFixture {
             parent.disconnect();
           } else if (args[0].equals("sum")) {
             world.cohort().allReduce(dev.cohort.mpi.Buf.of(sum), dev.cohort.mpi.Op.SUM);
-            System.out.println(sum[0] + " " + MPI.INFO_ENV.get("command"));
+            String place = "";
+            for (String name : new String[] {"RANK", "SIZE", "LOCAL_RANK", "LOCAL_SIZE"}) {
+              place += System.getenv("OMPI_COMM_WORLD_" + name);
+            }
+            System.out.println(sum[0] + " " + MPI.INFO_ENV.get("command") + " " + place);
           } else if (args[0].equals("spawn")) {
             String[] words = {"-Dgift=40", "-cp", "out", "Old", "a", "b"};
             Intercomm child = world.spawn("java", words, 1, MPI.INFO_NULL, 0, null);
@@ -66,7 +70,7 @@ class FacadeTest extends CommandFixture {
   void anOpenMpiProgramCompilesRunsAndSpawns() throws Exception {
     write("Old.java", OPEN_MPI);
     cohort("mpijavac", "-d", "out", "Old.java").quietLines();
-    assertThat(mpirun(2, "sum").quietLines()).containsExactly("3 Old", "3 Old");
+    assertThat(mpirun(2, "sum").quietLines()).containsExactlyInAnyOrder("3 Old 0202", "3 Old 1212");
     assertThat(mpirun(1, "spawn").quietLines()).containsExactly("42");
     assertThat(mpirun(1, "mistake").failure(6)).contains("MPI_ERR_RANK", "ERRORS_ARE_FATAL");
     assertThat(cohort("run", "-n", "1", "-cp", "out", "Old").failure(1))

@@ -245,7 +245,7 @@ public final class HostJob implements Site, Runnable {
         Assignment assignment =
             new Assignment(rank, plan.size(), task.number(), binding.next(), share);
         boolean readsInput = rank == 0 && plan.hasInput();
-        Process process = start(command.of(assignment), readsInput);
+        Process process = start(command.of(assignment, watchers.size()), readsInput);
         processes.add(process, pmi.greeting(rank));
         RankWatcher watcher =
             new RankWatcher(

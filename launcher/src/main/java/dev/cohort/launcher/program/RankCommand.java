@@ -27,6 +27,9 @@ public final class RankCommand {
   public static final List<String> OPTION_VARIABLES =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
+  /** The option of a program whose ranks expect the variables that Open MPI's launcher sets. */
+  public static final String OPEN_MPI_VARIABLES = "-Dcohort.openMpiVariables=true";
+
   private final Task task;
   private final Path folder;
   private final Map<String, String> environment;
@@ -59,8 +62,8 @@ public final class RankCommand {
         Executable.concat(List.of((entry + " " + program.main()).split(" ", -1)), task.arguments());
   }
 
-  /** Returns a rank's command. */
-  public ProcessBuilder of(Assignment assignment) {
+  /** Returns the command of a rank, which has a number among those of this host too. */
+  public ProcessBuilder of(Assignment assignment, int rankOnHost) {
     List<String> words = new ArrayList<>();
     words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     if (task.debugs(assignment.rank())) {
@@ -77,6 +80,14 @@ public final class RankCommand {
       }
     }
     command.environment().putAll(task.environment());
+    if (task.program().options().contains(OPEN_MPI_VARIABLES)) {
+      Map.of(
+              "RANK", assignment.rank(),
+              "SIZE", assignment.size(),
+              "LOCAL_RANK", rankOnHost,
+              "LOCAL_SIZE", assignment.host().ranks())
+          .forEach((name, n) -> command.environment().put("OMPI_COMM_WORLD_" + name, "" + n));
+    }
     return task.folder() == null ? command : command.directory(new File(task.folder()));
   }
 

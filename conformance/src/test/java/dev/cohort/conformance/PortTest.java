@@ -73,6 +73,21 @@ class PortTest {
         2, (world, other) -> span(world, other, 0), 2, (world, other) -> span(world, other, 1));
   }
 
+  /** On pretended hosts, ranks of both jobs have leaders. */
+  @Test
+  void allRanksOfAMergedGroupAgreeOnItsHosts() throws Exception {
+    Jobs.Side side =
+        (world, other) -> {
+          Comm all = other.merge(world.size() == 4);
+          for (Collective collective :
+              List.of(Collective.SCAN, Collective.ALL_GATHER, Collective.GATHERV)) {
+            Trial.all(all, collective, 3);
+          }
+          all.disconnect();
+        };
+    Jobs.connected(3, side, 4, side);
+  }
+
   private static void span(Comm world, Comm other, int side) {
     assertThat(other.allReduce(1 + side, Op.SUM)).isEqualTo(2 * (2 - side));
     Comm all = other.merge(side == 1);

@@ -47,7 +47,7 @@ final class Recipe {
   /** Whether both datatypes are plain, and there are no blocks. */
   final boolean plain;
 
-  Recipe(Collecting call, Comm comm, Placement placement) {
+  Recipe(Collecting call, Comm comm) {
     collective = call.collective;
     root = call.root;
     oneBuffer = call.oneBuffer;
@@ -130,6 +130,7 @@ final class Recipe {
     boolean byBlock = !collective.reduces() && (variesByPair() || (comm.isInter() && whole == 0));
     var typing =
         new Typing(readsInput ? sendType : receiveType, whole, byBlock, sentList, receivedList);
+    Placement placement = comm.recipes.placement(comm);
     script = new Script(context, comm.agenda, planned, placement, reducer, purpose, typing);
   }
 

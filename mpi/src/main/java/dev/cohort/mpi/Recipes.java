@@ -28,17 +28,21 @@ final class Recipes {
     return null;
   }
 
+  /** Returns the hosts of the communicator that has these. */
+  Placement placement(Comm comm) {
+    if (placement == null) {
+      placement = Placements.of(comm.owner, comm.context.local());
+    }
+    return placement;
+  }
+
   /** Forgets all calls, so that none passes for checked on a closed communicator. */
   void clear() {
     table = new Recipe[0];
   }
 
   private Recipe add(Collecting call) {
-    Comm comm = call.comm();
-    if (placement == null) {
-      placement = Placements.of(comm.owner, comm.context.local());
-    }
-    var recipe = new Recipe(call, comm, placement);
+    var recipe = new Recipe(call, call.comm());
     if (table.length == 0) {
       table = new Recipe[WAYS << SETS_BITS];
     }

@@ -20,6 +20,9 @@ final class Instruction {
   int kind = AWAIT;
   long bytes;
 
+  /** The other rank. */
+  int rank;
+
   /** The engine's index of the other rank, and the message's envelope for call number 0. */
   int peer;
 
@@ -72,6 +75,7 @@ final class Instruction {
   }
 
   private Instruction message(int kind, long bytes, Context context, int rank, int receiver) {
+    this.rank = rank;
     peer = context.peer(rank);
     envelope = context.collectiveEnvelope(receiver);
     express = bytes <= Express.LONGEST;

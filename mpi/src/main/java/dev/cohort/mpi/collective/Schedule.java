@@ -31,6 +31,7 @@ public final class Schedule extends Operation {
 
   private @Nullable Audit audit;
   private boolean audited;
+  private @Nullable Relay relay;
 
   /** How often a persistent call has run, since those have no order among the others. */
   private long runs;
@@ -81,15 +82,18 @@ public final class Schedule extends Operation {
 
   @Override
   protected void begin(Engine engine) {
+    Script script = Objects.requireNonNull(this.script);
     if (audited) {
-      startAudit(engine);
+      startAudit(script, engine);
+    } else if (script.itinerary != null) {
+      relay = new Relay(this, script, script.itinerary, sequence);
+      start(engine, relay);
     } else {
       advance(engine, blocking);
     }
   }
 
-  private void startAudit(Engine engine) {
-    Script script = Objects.requireNonNull(this.script);
+  private void startAudit(Script script, Engine engine) {
     if (audit == null) {
       audit = new Audit();
     }
@@ -138,7 +142,9 @@ public final class Schedule extends Operation {
         MpiException error = error();
         send(engine, step, error == null ? step.signature : Signature.failed(error));
       } else if (step.kind <= Instruction.RECEIVE_AND_REDUCE) {
-        receive(engine, step, fresh);
+        if (relay == null || !relay.covers(step)) {
+          receive(engine, step, fresh);
+        }
       } else if (step.kind == Instruction.COPY) {
         Span.copy(span(step.from), step.fromAt, span(step.into), step.intoAt, step.bytes);
       } else if (step.kind == Instruction.REDUCE) {
@@ -150,6 +156,7 @@ public final class Schedule extends Operation {
     next = at;
     advancing = false;
     if (running == 0) {
+      relay = null;
       if (script.scratchBytes > 0) {
         scratch.close(0);
       }

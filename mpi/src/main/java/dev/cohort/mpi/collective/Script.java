@@ -7,9 +7,14 @@ import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.engine.Context;
 import dev.cohort.mpi.engine.Receive;
 import dev.cohort.mpi.plan.Call;
+import dev.cohort.mpi.plan.Itinerary;
+import dev.cohort.mpi.plan.Place;
 import dev.cohort.mpi.plan.Placement;
 import dev.cohort.mpi.plan.Plan;
 import dev.cohort.mpi.plan.Planner;
+import dev.cohort.mpi.plan.Step;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A call's plan, in the form that a {@link Schedule} runs on one communicator. */
@@ -25,6 +30,12 @@ public final class Script {
 
   /** The stamp of the call as a whole. */
   final int signature;
+
+  /** The way of a {@link Relay}, if the call has one, its sends, and the stamp of its bundles. */
+  final @Nullable Itinerary itinerary;
+
+  final List<Instruction> relayed = new ArrayList<>();
+  final int untypedSignature;
 
   /** How much of the data an {@link Audit} combines, its type, and whether it is in the result. */
   final long sampleBytes;
@@ -48,16 +59,31 @@ public final class Script {
     var stamps = new Stamps(call, typing, signature);
     Plan plan = Planner.plan(call, placement, System.getProperty(ALGORITHM_PROPERTY));
     scratchBytes = plan.scratchBytes();
-    instructions = new Instruction[plan.steps().size()];
+    itinerary = Itinerary.of(call, placement);
+    untypedSignature = CallStamp.forBlock(signature, call, 0, 0);
+    List<Instruction> direct = new ArrayList<>();
+    List<Step> steps = plan.steps();
+    for (int i = 0; i < steps.size(); i++) {
+      Step step = steps.get(i);
+      List<Instruction> way = direct;
+      if (itinerary != null
+          && step instanceof Step.Send(int peer, Place _, long bytes)
+          && itinerary.takes(peer, bytes)) {
+        step = new Step.Send(peer, plan.originOfSend(i), bytes);
+        way = relayed;
+      }
+      way.add(new Instruction(step, context));
+      way.getLast().signature = stamps.of(plan, i);
+    }
+    instructions = direct.toArray(new Instruction[0]);
     boolean due = true;
     boolean words =
-        scratchBytes <= Sprint.SCRATCH_BYTES && (reducer == null || reducer.takesWords());
-    for (int i = instructions.length - 1; i >= 0; i--) {
-      var instruction = new Instruction(plan.steps().get(i), context);
+        itinerary == null
+            && scratchBytes <= Sprint.SCRATCH_BYTES
+            && (reducer == null || reducer.takesWords());
+    for (Instruction instruction : direct.reversed()) {
       due = instruction.kind == Instruction.AWAIT || (due && instruction.kind != Instruction.SEND);
       instruction.due = due;
-      instruction.signature = stamps.of(plan.steps(), i);
-      instructions[i] = instruction;
       words &= instruction.bytes <= Long.BYTES;
     }
     ofWords = words;

@@ -8,6 +8,7 @@ import dev.cohort.mpi.plan.Call;
 import dev.cohort.mpi.plan.Collective;
 import dev.cohort.mpi.plan.Neighbors;
 import dev.cohort.mpi.plan.Place;
+import dev.cohort.mpi.plan.Plan;
 import dev.cohort.mpi.plan.Slot;
 import dev.cohort.mpi.plan.Step;
 import java.util.HashMap;
@@ -72,20 +73,13 @@ final class Stamps {
   }
 
   /** Returns the stamp of a step's message, and checks a block that this rank sends itself. */
-  int of(List<Step> steps, int index) {
+  int of(Plan plan, int index) {
     if (!typing.byBlock()) {
       return common;
     }
-    Step step = steps.get(index);
-    if (step instanceof Step.Send(int peer, Place from, long bytes)) {
-      // A call in place sets a block aside just before it sends it.
-      return index > 0
-              && steps.get(index - 1) instanceof Step.Copy copy
-              && copy.into().slot() == from.slot()
-              && copy.into().offset() == from.offset()
-              && copy.bytes() == bytes
-          ? stamp(peer, copy.from(), bytes)
-          : stamp(peer, from, bytes);
+    Step step = plan.steps().get(index);
+    if (step instanceof Step.Send(int peer, Place _, long bytes)) {
+      return stamp(peer, plan.originOfSend(index), bytes);
     }
     if (step instanceof Step.Receive(int peer, Place into, long bytes)) {
       return stamp(peer, into, bytes);

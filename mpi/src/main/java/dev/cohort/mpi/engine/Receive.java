@@ -16,6 +16,9 @@ public final class Receive extends Posted implements Incoming {
     void take(long offset, MemorySegment piece, long at, int bytes);
   }
 
+  /** The capacity of a receive whose consumer makes room for whatever comes. */
+  public static final long ANY_LENGTH = Long.MAX_VALUE;
+
   private Span into;
   long position;
   long capacity;
@@ -60,6 +63,12 @@ public final class Receive extends Posted implements Incoming {
   /** Says that the payload goes to the start of the span that this was made with. */
   public void upTo(long capacity) {
     this.capacity = capacity;
+  }
+
+  /** Takes a message that has come inside another, in place of being started. */
+  public void takeEnclosed(int signature, MemorySegment payload) {
+    match(source, envelope, signature, payload.byteSize());
+    absorb(payload, 0, (int) payload.byteSize());
   }
 
   /** Returns how many bytes were stored. */
@@ -139,7 +148,7 @@ public final class Receive extends Posted implements Incoming {
               ? TypeMap.elementName(Signature.element(expected))
               : into.type().describe(expected);
       refuse(ErrorClass.TYPE, "a message of " + sent + " cannot be received as " + asked);
-    } else if (collective && length != capacity) {
+    } else if (collective && length != capacity && capacity != ANY_LENGTH) {
       refuse(
           length > capacity ? ErrorClass.TRUNCATE : ErrorClass.NOT_SAME,
           "ranks disagree about the count: " + length + " bytes came, not " + capacity);

@@ -10,6 +10,11 @@ final class ByHost {
   private static final Place RESULT = Slot.RECEIVE.at(0);
   private static final long KIB = 1024;
 
+  /** Where each block has one destination, leaders save only messages, and copy all data. */
+  static final long LONGEST_GATHERED = 8 * KIB;
+
+  static final long LONGEST_TRADED = KIB;
+
   /** Bounds the blocks that a leader sorts in an all-to-all, each of which is a step. */
   private static final long MOST_SORTED_BLOCKS = 8192;
 
@@ -23,10 +28,7 @@ final class ByHost {
     bytes = plan.call.bytes();
   }
 
-  /**
-   * Tells whether leaders save anything. Where each block has one destination, they save only
-   * messages, which is not worth copying long blocks for, and they must know all sizes.
-   */
+  /** Tells whether leaders save anything, and know all sizes; see also {@link Itinerary}. */
   static boolean suits(Call call, Placement placement) {
     if (placement.isFlat()) {
       return false;
@@ -36,9 +38,9 @@ final class ByHost {
       case REDUCE, ALL_REDUCE, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK ->
           call.commutative() || placement.isConsecutive();
       case SCAN, EXCLUSIVE_SCAN -> placement.isConsecutive();
-      case GATHER, SCATTER -> call.bytes() <= 8 * KIB;
+      case GATHER, SCATTER -> call.bytes() <= LONGEST_GATHERED;
       case ALL_TO_ALL ->
-          call.bytes() <= KIB
+          call.bytes() <= LONGEST_TRADED
               && (long) call.size() * placement.mostRanksOnHost() <= MOST_SORTED_BLOCKS;
       default -> false;
     };

@@ -95,7 +95,7 @@ final class Tiers {
   }
 
   /** A root leads its host. In a scan the last rank does, since it learns the host's total. */
-  private static int leaderOf(List<Integer> ranks, Call call) {
+  static int leaderOf(List<Integer> ranks, Call call) {
     if (call.collective() == Collective.SCAN || call.collective() == Collective.EXCLUSIVE_SCAN) {
       return ranks.getLast();
     }

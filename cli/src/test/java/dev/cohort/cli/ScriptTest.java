@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -71,6 +72,7 @@ class ScriptTest extends CommandFixture {
     assertThat(shell("'my checkout/cohort' one").status()).isZero();
   }
 
+  @Tag("slow")
   @Test
   void anyScriptSurvivesWithoutALocale() throws Exception {
     environment.put("JAVA_HOME", System.getProperty("java.home"));

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -15,6 +16,7 @@ import org.opentest4j.TestAbortedException;
 
 /** Runs the short form of the soak, or the seeds of {@code -Dsoak.seeds=0-999}. */
 @EnabledOnOs(OS.LINUX)
+@Tag("slow")
 class SoakTest {
   private static final int SHORT_THREAD_RUNS = 12;
 

@@ -230,7 +230,9 @@ class CollectiveTest {
       int[] values = new int[count];
       values[count / 2] = world.rank() < 2 ? Integer.MAX_VALUE : 1;
       Fixtures.assertRefused(
-          ErrorClass.OP, () -> world.allReduce(Buf.of(values), Op.ofInts(Math::addExact)));
+          ErrorClass.OP,
+          () -> world.allReduce(Buf.of(values), Op.ofInts(Math::addExact)),
+          "overflow");
     }
     int[] uneven = new int[world.rank() == 3 ? 1 : 2];
     assertThatThrownBy(() -> world.allReduce(Buf.of(uneven), Op.SUM))

@@ -65,6 +65,17 @@ class MismatchTest {
         "allReduce(double, SUM)");
   }
 
+  @MpiTest(ranks = 7)
+  void ranksThatOnlyHearOfItShowBothCallsToo(Comm world) {
+    for (int count : new int[] {1, 50_000}) {
+      assertRefused(
+          ErrorClass.NOT_SAME,
+          () -> world.allReduce(Buf.of(new int[count]), world.rank() == 6 ? Op.MAX : Op.SUM),
+          world.rank() == 6 ? "allReduce" : "rank 6 called allReduce(int, MAX)",
+          "called allReduce(int, SUM)");
+    }
+  }
+
   /** Each of these calls begins with one of plain numbers, which must not pass for the user's. */
   @MpiTest(ranks = 2)
   void theLibrarysOwnNumbersAreNeverTakenForData(Comm world) {

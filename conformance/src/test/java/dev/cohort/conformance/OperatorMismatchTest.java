@@ -66,7 +66,10 @@ class OperatorMismatchTest {
   @MpiTest(ranks = 5)
   void noRankGetsAResultOfTwoOperators(Comm world) {
     assertRefused(
-        ErrorClass.NOT_SAME, () -> world.allReduce(data(world), extreme(world)), "disagree");
+        ErrorClass.NOT_SAME,
+        () -> world.allReduce(data(world), extreme(world)),
+        "makes 4",
+        "makes 5");
     assertThat(reduced(world, 1, Op.ofInts(Integer::sum))).isEqualTo(5);
   }
 

@@ -5,6 +5,7 @@ import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.data.Reducer;
 import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.engine.Engine;
+import dev.cohort.mpi.engine.Excuse;
 import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.engine.Receive;
 import dev.cohort.mpi.engine.Send;
@@ -16,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one rank's plan. Whichever thread completes a step's last message takes the next steps.
- * After an error it still goes on to the end, so that no other rank is left waiting, and marks what
- * it sends, so that none takes that for a result.
+ * After an error it still goes on to the end, so that no other rank is left waiting, and sends an
+ * {@link Excuse} in place of its data.
  */
 public final class Schedule extends Operation {
 
@@ -139,8 +140,7 @@ public final class Schedule extends Operation {
     for (; at < instructions.length; at++) {
       Instruction step = instructions[at];
       if (step.kind == Instruction.SEND) {
-        MpiException error = error();
-        send(engine, step, error == null ? step.signature : Signature.failed(error));
+        send(engine, step);
       } else if (step.kind <= Instruction.RECEIVE_AND_REDUCE) {
         if (relay == null || !relay.covers(step)) {
           receive(engine, step, fresh);
@@ -167,15 +167,27 @@ public final class Schedule extends Operation {
     }
   }
 
-  private void send(Engine engine, Instruction step, int signature) {
-    Span from = span(step.from);
+  private void send(Engine engine, Instruction step) {
     long envelope = step.envelope | sequence;
+    MpiException error = error();
+    if (error != null) {
+      sendExcuse(engine, step.peer, envelope, error);
+      return;
+    }
+    Span from = span(step.from);
+    int signature = step.signature;
     int bytes = (int) step.bytes;
     if (!step.express
         || !engine.express.sendLocked(step.peer, envelope, signature, from, step.fromAt, bytes)) {
       Send message = nextSend().from(from, step.fromAt, step.bytes);
       start(engine, message.to(step.peer, envelope, signature, false));
     }
+  }
+
+  private void sendExcuse(Engine engine, int peer, long envelope, MpiException error) {
+    Span text = Excuse.of(error, Objects.requireNonNull(script).context.rank());
+    Send message = nextSend().from(text, 0, text.bytes());
+    start(engine, message.to(peer, envelope, Signature.failed(error), false));
   }
 
   private void receive(Engine engine, Instruction step, boolean fresh) {

@@ -132,11 +132,11 @@ public final class Receive extends Posted implements Incoming {
   private void check() {
     boolean collective = Envelope.isCollective(envelope);
     if (collective && signature == Signature.OPERATOR_FAILED) {
-      refuse(ErrorClass.OP, "the operator threw on another rank");
+      hearExcuse(ErrorClass.OP);
     } else if (collective && signature == Signature.RANK_LOST) {
       refuse(ErrorClass.PROC_ABORTED, "another rank has lost a rank of the other job");
     } else if (collective && signature == Signature.CALL_FAILED) {
-      refuse(ErrorClass.NOT_SAME, "another rank has found that ranks disagree about this call");
+      hearExcuse(ErrorClass.NOT_SAME);
     } else if (collective && !Signature.isSameCall(signature, expected)) {
       refuse(
           ErrorClass.NOT_SAME,
@@ -157,6 +157,14 @@ public final class Receive extends Posted implements Incoming {
           ErrorClass.TRUNCATE,
           "a message of " + length + " bytes does not fit a buffer of " + capacity + " bytes");
       wanted = capacity;
+    }
+  }
+
+  private void hearExcuse(ErrorClass errorClass) {
+    if (Excuse.isPossible(length)) {
+      consumer = new Excuse(errorClass, (int) length, this::fail);
+    } else {
+      refuse(errorClass, "the call has failed on another rank");
     }
   }
 

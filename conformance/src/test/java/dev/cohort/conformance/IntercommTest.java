@@ -10,6 +10,7 @@ import dev.cohort.mpi.Buf;
 import dev.cohort.mpi.Comm;
 import dev.cohort.mpi.Comparison;
 import dev.cohort.mpi.ErrorClass;
+import dev.cohort.mpi.ErrorHandler;
 import dev.cohort.mpi.Group;
 import dev.cohort.mpi.Mpi;
 import dev.cohort.mpi.Op;
@@ -183,6 +184,22 @@ class IntercommTest {
         assertThat(remote).isEqualTo(rank < 3 ? new int[] {6, 4} : new int[] {2, 0});
       }
       assertThat(inter.create(rank < 3 ? Group.EMPTY : inter.group())).isNull();
+    }
+  }
+
+  @MpiTest(ranks = 2)
+  void joiningOutlastsAnInterruptOfTheLeader(Comm world) throws InterruptedException {
+    Comm own = world.self().duplicate();
+    own.setErrorHandler(ErrorHandler.ABORT);
+    if (world.rank() == 0) {
+      Thread.currentThread().interrupt();
+    } else {
+      Thread.sleep(50); // Rank 0 must come to wait.
+    }
+    try (own;
+        Comm inter = own.createIntercomm(0, world, 1 - world.rank(), 0)) {
+      assertThat(Thread.interrupted()).isEqualTo(world.rank() == 0);
+      assertThat(inter.allGather(world.rank())).containsExactly(1 - world.rank());
     }
   }
 }

@@ -18,6 +18,7 @@ import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.GraphComm;
 import dev.cohort.mpi.Mpi;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -227,5 +228,19 @@ class NeighborhoodTest {
     GraphComm oneWay = requireNonNull(world.graph(new int[] {0, 1}, first));
     assertRefused(ErrorClass.TOPOLOGY, () -> oneWay.neighborAllGather(one(1), one(2)), "0 and 1");
     assertRefused(ErrorClass.RANK, () -> oneWay.neighborsOf(2), "rank 2");
+  }
+
+  @MpiTest(ranks = 2)
+  void makingADistributedGraphOutlastsAnInterrupt(Comm world) {
+    // Rank 1 takes a while to send so many edges, and so rank 0 must wait for them.
+    int edges = 100_000;
+    int[] sources = new int[world.rank() * edges];
+    int[] destinations = new int[sources.length];
+    Arrays.fill(destinations, 1);
+    Thread.currentThread().interrupt();
+    try (DistGraphComm graph = world.distributedGraph(sources, destinations, null)) {
+      assertThat(Thread.interrupted()).isTrue();
+      assertThat(world.rank() == 0 ? graph.destinations() : graph.sources()).hasSize(edges);
+    }
   }
 }

@@ -28,16 +28,17 @@ final class EdgeDelivery {
         addressed[end] = 1;
       }
     }
-    try (Comm post = parent.hidden(Creation.duplicate(parent, call))) {
+    Comm post = parent.hidden(Creation.duplicate(parent, call));
+    post.setErrorHandler(ErrorHandler.THROW);
+    try (post) {
       post.reduceScatterBlock(Buf.of(addressed), Op.SUM);
       List<Request> sends = new ArrayList<>();
       letters.forEach((end, edges) -> sends.add(post.async().send(flatten(edges), end, 0)));
       Map<Integer, int[]> received = new TreeMap<>();
       while (received.size() < addressed[0]) {
-        Status next = post.probe(Mpi.ANY_SOURCE, 0);
-        int[] fields = new int[(int) next.count(Datatype.INT)];
-        post.receive(Buf.of(fields), next.source(), 0);
-        received.put(next.source(), fields);
+        Message next = Uninterrupted.matchedProbe(post, Mpi.ANY_SOURCE, 0);
+        int[] fields = new int[(int) next.status().count(Datatype.INT)];
+        received.put(next.receive(Buf.of(fields)).source(), fields);
       }
       sends.forEach(Request::await);
       List<Edge> own = new ArrayList<>();
@@ -47,6 +48,8 @@ final class EdgeDelivery {
         }
       }
       return own;
+    } catch (MpiException e) {
+      throw parent.raise(call, e);
     }
   }
 

@@ -99,14 +99,16 @@ final class Leaders implements Line {
       bridge.requireLive();
       Arguments.peer(bridge.context, "remote leader", remoteLeader);
       Arguments.requireTag(tag);
+      Comm line = local.hidden(bridge.context.in(Lane.CREATION));
+      line.setErrorHandler(ErrorHandler.THROW);
+      Request sent = line.async().sendObject(mine, remoteLeader, tag);
+      String theirs =
+          Uninterrupted.matchedProbe(line, remoteLeader, tag).receiveObject(String.class);
+      sent.await();
+      return theirs;
     } catch (MpiException e) {
       throw local.raise(CALL, e);
     }
-    Comm line = local.hidden(bridge.context.in(Lane.CREATION));
-    Request sent = line.async().sendObject(mine, remoteLeader, tag);
-    String theirs = line.receiveObject(String.class, remoteLeader, tag);
-    sent.await();
-    return theirs;
   }
 
   @Override

@@ -120,7 +120,7 @@ final class ObjectReduction<T extends @Nullable Object> {
   }
 
   private byte[] receive(int source) {
-    Message message = Uninterrupted.matchedProbe(links, source, tag, () -> {});
+    Message message = Uninterrupted.matchedProbe(links, source, tag);
     byte[] parcel = ObjectMessages.allocate(call, message.status().bytes());
     message.receive(Buf.of(parcel));
     return parcel;

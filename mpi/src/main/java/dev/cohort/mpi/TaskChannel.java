@@ -63,8 +63,7 @@ final class TaskChannel implements AutoCloseable {
         new MpiException(ErrorClass.OTHER, "the task on rank " + worker + " threw " + trace);
     Object thrown = null;
     try {
-      thrown =
-          Uninterrupted.matchedProbe(answers, worker, THREW, () -> {}).receiveObject(Object.class);
+      thrown = Uninterrupted.matchedProbe(answers, worker, THREW).receiveObject(Object.class);
     } catch (MpiException refused) {
       standIn.addSuppressed(refused);
     }
@@ -80,7 +79,7 @@ final class TaskChannel implements AutoCloseable {
   void serve() {
     Thread current = null;
     while (true) {
-      Message order = Uninterrupted.matchedProbe(orders, 0, Mpi.ANY_TAG, () -> {});
+      Message order = Uninterrupted.matchedProbe(orders, 0, Mpi.ANY_TAG);
       int tag = order.status().tag();
       if (tag == CALL || tag == RUN) {
         current = Thread.ofPlatform().name("cohort-task").daemon().start(() -> answer(order));

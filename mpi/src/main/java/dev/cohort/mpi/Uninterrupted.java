@@ -2,9 +2,16 @@ package dev.cohort.mpi;
 
 import java.util.function.Supplier;
 
-/** Waits for a message that a protocol cannot do without. An interrupt's flag is kept. */
+/**
+ * Waits for a message that a protocol cannot do without. An interrupt's flag is kept. The
+ * communicator's handler must only throw, since it sees each interrupt as an error.
+ */
 final class Uninterrupted {
   private Uninterrupted() {}
+
+  static Message matchedProbe(Comm comm, int source, int tag) {
+    return matchedProbe(comm, source, tag, () -> {});
+  }
 
   /** Reports each interrupt and goes on waiting. */
   static Message matchedProbe(Comm comm, int source, int tag, Runnable onInterrupt) {

@@ -48,15 +48,22 @@ final class NameFolder implements Closeable {
     Path path = JobFolder.pathFor("cohort-names-" + URLEncoder.encode(user.getName(), UTF_8));
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     boolean interrupted = false;
-    do {
-      interrupted |= Thread.interrupted();
-      FileChannel lock = tryLock(path, user);
-      if (lock != null) {
-        return new NameFolder(path, lock, interrupted);
+    try {
+      do {
+        interrupted |= Thread.interrupted();
+        FileChannel lock = tryLock(path, user);
+        if (lock != null) {
+          return new NameFolder(path, lock, interrupted);
+        }
+        LockSupport.parkNanos(PAUSE.toNanos());
+      } while (System.nanoTime() - deadline < 0);
+      throw new IOException("a process that is stopped holds " + path.resolve(LOCK));
+    } catch (IOException e) {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
       }
-      LockSupport.parkNanos(PAUSE.toNanos());
-    } while (System.nanoTime() - deadline < 0);
-    throw new IOException("a process that is stopped holds " + path.resolve(LOCK));
+      throw e;
+    }
   }
 
   /** Returns null if another process is inside, or has just removed the folder. */

@@ -17,6 +17,7 @@ import dev.cohort.mpi.Mpi;
 import dev.cohort.mpi.Op;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -108,6 +109,19 @@ class ResultsTest {
     byte[] all =
         world.allGatherv(Buf.of(segment).at(0, Datatype.INT.inBytes().contiguous(2))).data();
     assertThat(all).hasSize(16).startsWith(0).endsWith(1);
+  }
+
+  @MpiTest(ranks = 1)
+  void aSegmentIsGatheredInTheArrayTypeOfANamedOrDecodedDatatype(Comm world) {
+    var segment = Arena.ofAuto().allocateFrom(ValueLayout.JAVA_INT, 5, 6);
+    byte[] bytes = segment.toArray(ValueLayout.JAVA_BYTE);
+    Datatype<byte[]> named = Datatype.INT.inBytes().named("word");
+    assertThat(world.allGatherv(Buf.of(segment, named)).data()).isEqualTo(bytes);
+    Datatype<byte[]> decoded = Datatype.decode(Datatype.INT.encode(), byte[].class);
+    assertThat(world.allGatherv(Buf.of(segment, decoded)).data()).isEqualTo(bytes);
+    byte[] struct = Datatype.struct(new long[] {2}, new long[1], List.of(Datatype.INT)).encode();
+    Datatype<int[]> pair = Datatype.decode(struct, int[].class);
+    assertThat(world.allGatherv(Buf.of(segment, pair)).data()).containsExactly(5, 6);
   }
 
   @MpiTest(ranks = {1, 2, 3, 4, 5, 6, 7, 8, 9})

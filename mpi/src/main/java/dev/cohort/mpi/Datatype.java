@@ -19,48 +19,48 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Datatype<A> {
   /** A {@code byte}: {@code MPI_BYTE}. */
-  public static final Datatype<byte[]> BYTE = predefined(0, "BYTE", TypeMap.BYTE);
+  public static final Datatype<byte[]> BYTE = predefined(0, "BYTE", TypeMap.BYTE, byte.class);
 
   /** A {@code boolean}: {@code MPI_C_BOOL}. */
-  public static final Datatype<boolean[]> BOOLEAN =
-      predefined(1, "BOOLEAN", TypeMap.of(boolean.class));
+  public static final Datatype<boolean[]> BOOLEAN = primitive(1, "BOOLEAN", boolean.class);
 
   /** A {@code char}: {@code MPI_UINT16_T}. */
-  public static final Datatype<char[]> CHAR = predefined(2, "CHAR", TypeMap.of(char.class));
+  public static final Datatype<char[]> CHAR = primitive(2, "CHAR", char.class);
 
   /** A {@code short}: {@code MPI_INT16_T}. */
-  public static final Datatype<short[]> SHORT = predefined(3, "SHORT", TypeMap.of(short.class));
+  public static final Datatype<short[]> SHORT = primitive(3, "SHORT", short.class);
 
   /** An {@code int}: {@code MPI_INT32_T}. */
-  public static final Datatype<int[]> INT = predefined(4, "INT", TypeMap.of(int.class));
+  public static final Datatype<int[]> INT = primitive(4, "INT", int.class);
 
   /** A {@code long}: {@code MPI_INT64_T}. */
-  public static final Datatype<long[]> LONG = predefined(5, "LONG", TypeMap.of(long.class));
+  public static final Datatype<long[]> LONG = primitive(5, "LONG", long.class);
 
   /** A {@code float}: {@code MPI_FLOAT}. */
-  public static final Datatype<float[]> FLOAT = predefined(6, "FLOAT", TypeMap.of(float.class));
+  public static final Datatype<float[]> FLOAT = primitive(6, "FLOAT", float.class);
 
   /** A {@code double}: {@code MPI_DOUBLE}. */
-  public static final Datatype<double[]> DOUBLE = predefined(7, "DOUBLE", TypeMap.of(double.class));
+  public static final Datatype<double[]> DOUBLE = primitive(7, "DOUBLE", double.class);
 
   /** A short and an int as C lays them out, for {@link Op#MINLOC}: {@code MPI_SHORT_INT}. */
   public static final Datatype<byte[]> SHORT_INT =
-      predefined(8, "SHORT_INT", Shapes.pair(SHORT.map, INT.map));
+      predefined(8, "SHORT_INT", Shapes.pair(SHORT.map, INT.map), byte.class);
 
   /** A long and an int as C lays them out, for {@link Op#MINLOC}: {@code MPI_LONG_INT}. */
   public static final Datatype<byte[]> LONG_INT =
-      predefined(9, "LONG_INT", Shapes.pair(LONG.map, INT.map));
+      predefined(9, "LONG_INT", Shapes.pair(LONG.map, INT.map), byte.class);
 
   /** A float and an int as C lays them out, for {@link Op#MINLOC}: {@code MPI_FLOAT_INT}. */
   public static final Datatype<byte[]> FLOAT_INT =
-      predefined(10, "FLOAT_INT", Shapes.pair(FLOAT.map, INT.map));
+      predefined(10, "FLOAT_INT", Shapes.pair(FLOAT.map, INT.map), byte.class);
 
   /** A double and an int as C lays them out, for {@link Op#MINLOC}: {@code MPI_DOUBLE_INT}. */
   public static final Datatype<byte[]> DOUBLE_INT =
-      predefined(11, "DOUBLE_INT", Shapes.pair(DOUBLE.map, INT.map));
+      predefined(11, "DOUBLE_INT", Shapes.pair(DOUBLE.map, INT.map), byte.class);
 
   /** Two ints, for {@link Op#MINLOC}: {@code MPI_2INT}. */
-  public static final Datatype<int[]> INT_INT = predefined(12, "INT_INT", INT.map.block(0, 2));
+  public static final Datatype<int[]> INT_INT =
+      predefined(12, "INT_INT", INT.map.block(0, 2), int.class);
 
   /** Each is at the place that it was made with, which stands for it in an encoding. */
   static final List<Datatype<?>> PREDEFINED =
@@ -84,7 +84,7 @@ public final class Datatype<A> {
         @Override
         protected Datatype<?> computeValue(Class<?> type) {
           var construction = new Construction(Combiner.RECORD, List.of(type));
-          return new Datatype<>(type.getSimpleName(), TypeMap.of(type), construction);
+          return new Datatype<>(type.getSimpleName(), TypeMap.of(type), construction, type);
         }
       };
 
@@ -99,6 +99,9 @@ public final class Datatype<A> {
   final TypeMap map;
   final Construction construction;
 
+  /** What {@code A} is an array of. */
+  final Class<?> component;
+
   /** How deep the constructors are nested. */
   final int depth;
 
@@ -106,25 +109,29 @@ public final class Datatype<A> {
 
   /** A byte of an encoded object. Users never see it. */
   static final Datatype<byte[]> OBJECT =
-      new Datatype<>("OBJECT", TypeMap.OBJECT, BYTE.construction);
+      new Datatype<>("OBJECT", TypeMap.OBJECT, BYTE.construction, byte.class);
 
-  /** Whether the array type is {@code byte[]}, whatever the construction says. */
-  boolean inBytes;
-
-  private Datatype(String name, TypeMap map, Construction construction) {
+  private Datatype(String name, TypeMap map, Construction construction, Class<?> component) {
     this.name = name;
     this.map = map;
     this.construction = construction;
+    this.component = component;
     this.depth = construction.depth();
   }
 
-  private static <A> Datatype<A> predefined(int place, String name, TypeMap map) {
-    return new Datatype<>(name, map, new Construction(Combiner.PREDEFINED, List.of(place)));
+  private static <A> Datatype<A> primitive(int place, String name, Class<?> type) {
+    return predefined(place, name, TypeMap.of(type), type);
+  }
+
+  private static <A> Datatype<A> predefined(
+      int place, String name, TypeMap map, Class<?> component) {
+    return new Datatype<>(
+        name, map, new Construction(Combiner.PREDEFINED, List.of(place)), component);
   }
 
   /** Returns {@link #OBJECT} for an array of so many objects. */
   static Datatype<byte[]> objects(int length) {
-    return new Datatype<>("OBJECT", TypeMap.ofObjects(length), BYTE.construction);
+    return new Datatype<>("OBJECT", TypeMap.ofObjects(length), BYTE.construction, byte.class);
   }
 
   /** Returns the signed integer type of 1, 2, 4 or 8 bytes: {@code MPI_Type_match_size}. */
@@ -304,24 +311,23 @@ public final class Datatype<A> {
 
   /** Returns this type with a name, which error messages use: {@code MPI_Type_set_name}. */
   public Datatype<A> named(String name) {
-    return new Datatype<>(Objects.requireNonNull(name, "name"), map, construction);
+    return new Datatype<>(Objects.requireNonNull(name, "name"), map, construction, component);
   }
 
   /** Returns this type for use in a byte array, a byte buffer or a segment's bytes. */
   public Datatype<byte[]> inBytes() {
-    var same = new Datatype<byte[]>(name, map, construction);
-    same.inBytes = true;
-    return same;
+    return new Datatype<>(name, map, construction, byte.class);
   }
 
   /** Returns this type, marked as being made of instances of another, for operators to combine. */
   <B> Datatype<B> madeOf(Datatype<B> instance) {
-    return new Datatype<>(name, map.withOperand(instance.map), construction);
+    return new Datatype<>(name, map.withOperand(instance.map), construction, instance.component);
   }
 
   private static <A> Datatype<A> derive(Combiner call, Supplier<TypeMap> map, Object... arguments) {
+    Class<?> component = call.hasOldType() ? ((Datatype<?>) arguments[0]).component : byte.class;
     try {
-      return new Datatype<>("", map.get(), new Construction(call, List.of(arguments)));
+      return new Datatype<>("", map.get(), new Construction(call, List.of(arguments)), component);
     } catch (MpiException e) {
       throw DataChecks.in(call.method, e);
     }
@@ -385,7 +391,11 @@ public final class Datatype<A> {
    */
   @SuppressWarnings("unchecked") // The decoder checks it.
   public static <A> Datatype<A> decode(byte[] bytes, Class<A> arrayType, Class<?>... records) {
-    return (Datatype<A>) DatatypeDecoder.decode(bytes, arrayType, records);
+    Datatype<?> type = DatatypeDecoder.decode(bytes, arrayType, records);
+    Class<?> component = arrayType.getComponentType();
+    return type.component == component
+        ? (Datatype<A>) type
+        : new Datatype<>(type.name, type.map, type.construction, component);
   }
 
   /**

@@ -1,23 +1,10 @@
 package dev.cohort.mpi;
 
 import java.lang.reflect.Array;
-import java.util.List;
 
 /** Allocates the array for a call's result, once the sizes of its blocks are known. */
 final class ResultArray<A> {
   static final int LONGEST = Integer.MAX_VALUE - 8;
-
-  /** In the order of {@link Datatype#PREDEFINED}. */
-  private static final List<Class<?>> PRIMITIVES =
-      List.of(
-          byte.class,
-          boolean.class,
-          char.class,
-          short.class,
-          int.class,
-          long.class,
-          float.class,
-          double.class);
 
   private final Comm comm;
   private final String call;
@@ -33,7 +20,10 @@ final class ResultArray<A> {
         (Datatype<A>)
             (component.isRecord()
                 ? Datatype.of(component.asSubclass(Record.class))
-                : Datatype.PREDEFINED.get(PRIMITIVES.indexOf(component)));
+                : Datatype.PREDEFINED.stream()
+                    .filter(type -> type.component == component)
+                    .findFirst()
+                    .orElseThrow());
   }
 
   static <A> ResultArray<A> of(Comm comm, String call, Class<A> arrayType) {
@@ -57,22 +47,7 @@ final class ResultArray<A> {
               + " give an empty array");
     }
     Class<?> component = buf.base.getClass().getComponentType();
-    return new ResultArray<>(comm, call, component != null ? component : component(buf.datatype()));
-  }
-
-  /** Follows a derived datatype down to the one from which it has its array type. */
-  private static Class<?> component(Datatype<?> type) {
-    if (type.inBytes) {
-      return byte.class;
-    }
-    List<?> arguments = type.construction.arguments();
-    return switch (type.construction.combiner()) {
-      case STRUCT, VALUE_INDEX -> byte.class;
-      case RECORD -> (Class<?>) arguments.getFirst();
-      case PREDEFINED ->
-          PRIMITIVES.stream().filter(type.map::isMadeOf).findFirst().orElse(byte.class);
-      default -> component((Datatype<?>) arguments.getFirst());
-    };
+    return new ResultArray<>(comm, call, component != null ? component : buf.datatype().component);
   }
 
   /** Returns a new array with blocks of these packed sizes. */

@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -67,9 +68,10 @@ class SpawnTest {
     assertRefused(ErrorClass.SPAWN, () -> processes.spawn(Launch.of("no.Such", 2), 0), "no.Such");
     assertRefused(
         ErrorClass.SPAWN, () -> processes.spawn(Launch.of("Missing.java", 1), 1), "Missing.java");
+    Launch quitter = Launch.of(Spawned.class, 1, "quit");
     assertRefused(
         ErrorClass.SPAWN,
-        () -> processes.spawn(Launch.of(Spawned.class, 1, "quit"), 0),
+        () -> processes.spawn(quitter.withTimeout(ChronoUnit.FOREVER.getDuration()), 0),
         "without starting MPI");
     Launch dawdler = Launch.of(Spawned.class, 1, "dawdle");
     assertRefused(

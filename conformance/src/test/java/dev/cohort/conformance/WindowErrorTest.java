@@ -205,6 +205,7 @@ class WindowErrorTest {
     long kept = window.attach(Buf.of(second));
     window.detach(gone);
     assertRefused(ErrorClass.BASE, () -> window.detach(gone));
+    assertRefused(ErrorClass.BUFFER, () -> window.attach(null), "is null");
     world.barrier();
     try (var _ = window.lockAll()) {
       assertRefused(ErrorClass.RMA_RANGE, () -> window.fetchAndOp(1L, Op.SUM, right(world), gone));

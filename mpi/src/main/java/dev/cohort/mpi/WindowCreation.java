@@ -103,7 +103,8 @@ final class WindowCreation {
 
   /** Adds the memory from a buffer's origin to its highest element, and returns its address. */
   long expose(Buf<?> memory) {
-    return regions.add(memory.base, memory.offset, extentOf(memory));
+    long bytes = extentOf(memory);
+    return regions.add(memory.base, memory.offset, bytes);
   }
 
   static long extentOf(Buf<?> memory) {

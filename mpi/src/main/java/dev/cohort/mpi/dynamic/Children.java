@@ -38,27 +38,26 @@ public final class Children implements AutoCloseable {
     boolean here = programs.stream().allMatch(program -> program.hosts().isEmpty());
     Doorway doorway = relations.openDoorway(here);
     var over = new CompletableFuture<Boolean>();
+    long millis = TimeUnit.MILLISECONDS.convert(patience); // Unlike toMillis, it cannot overflow.
     try {
       SpawnedJob started = spawner.spawn(programs, doorway.name());
       job = started;
       var _ = started.ended().thenAccept(ended::complete);
       var _ = ended.thenRun(() -> over.complete(true));
-      var _ =
-          over.completeOnTimeout(true, patience.toMillis(), TimeUnit.MILLISECONDS)
-              .thenRun(doorway::close);
+      var _ = over.completeOnTimeout(true, millis, TimeUnit.MILLISECONDS).thenRun(doorway::close);
       return doorway.next();
     } catch (MpiException e) {
-      throw new MpiException(ErrorClass.SPAWN, whyNoCall(patience), e);
+      throw new MpiException(ErrorClass.SPAWN, whyNoCall(millis), e);
     } finally {
       over.complete(true);
       relations.closeDoorway(doorway);
     }
   }
 
-  private String whyNoCall(Duration patience) {
+  private String whyNoCall(long millis) {
     return ended.isDone()
         ? ended.join().map(Failure::message).orElse("the program has ended without starting MPI")
-        : "the program has not started MPI within its timeout of " + patience.toMillis() + " ms";
+        : "the program has not started MPI within its timeout of " + millis + " ms";
   }
 
   void onMet() {

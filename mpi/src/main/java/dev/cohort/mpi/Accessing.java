@@ -126,11 +126,7 @@ final class Accessing extends Transfer {
       access.operator = window.operators.numberOf(combining);
       Reducer reducer = combining.reducer(access.type);
       access.reducer = reducer;
-      if (access.bytes != reducer.unit() && access.bytes % reducer.unit() != 0) {
-        throw new MpiException(
-            ErrorClass.COUNT,
-            access.bytes + " bytes are not whole operands of " + reducer.unit() + " bytes");
-      }
+      DataChecks.wholeOperands(access.bytes, reducer.unit());
     }
   }
 

@@ -16,6 +16,23 @@ final class DataChecks {
     }
   }
 
+  static void wholeOperands(long bytes, long unit) {
+    if (bytes != unit && bytes % unit != 0) { // One operand, the commonest case, takes no division.
+      throw new MpiException(
+          ErrorClass.COUNT, bytes + " bytes are not whole operands of " + unit + " bytes");
+    }
+  }
+
+  /** Returns the primitive or record that an array type holds. */
+  static Class<?> component(ErrorClass errorClass, String call, Class<?> arrayType) {
+    Class<?> component = arrayType.getComponentType();
+    if (component == null || !(component.isPrimitive() || component.isRecord())) {
+      throw failure(
+          errorClass, call, arrayType.getTypeName() + " is not an array of primitives or records");
+    }
+    return component;
+  }
+
   static MpiException failure(ErrorClass errorClass, String call, String message) {
     return new MpiException(errorClass, call + ": " + message);
   }

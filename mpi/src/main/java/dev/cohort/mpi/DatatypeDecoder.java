@@ -33,12 +33,7 @@ final class DatatypeDecoder {
   }
 
   static Datatype<?> decode(byte[] bytes, Class<?> arrayType, Class<?>[] otherRecords) {
-    Class<?> component = arrayType.getComponentType();
-    if (component == null || !(component.isPrimitive() || component.isRecord())) {
-      String name = arrayType.getTypeName();
-      throw DataChecks.failure(
-          ErrorClass.ARG, "decode", name + " is not an array of primitives or records");
-    }
+    Class<?> component = DataChecks.component(ErrorClass.ARG, "decode", arrayType);
     List<Class<?>> records = new ArrayList<>(List.of(otherRecords));
     if (component.isRecord()) records.add(component);
     DatatypeDecoder decoder = new DatatypeDecoder(bytes, _ -> records);

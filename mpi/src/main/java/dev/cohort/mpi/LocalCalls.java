@@ -33,11 +33,7 @@ final class LocalCalls {
   }
 
   private static void combine(Reducer reducer, Span left, Span right) {
-    if (right.bytes() % reducer.unit() != 0) {
-      throw new MpiException(
-          ErrorClass.COUNT,
-          right.bytes() + " bytes are not whole operands of " + reducer.unit() + " bytes");
-    }
+    DataChecks.wholeOperands(right.bytes(), reducer.unit());
     reducer.combine(left, 0, right, 0, right, 0, right.bytes());
   }
 

@@ -30,11 +30,7 @@ final class ObjectReduction<T extends @Nullable Object> {
   private final int partners;
 
   ObjectReduction(Comm comm, String call, Class<? super T> type, BinaryOperator<T> op) {
-    try {
-      comm.requireLive();
-    } catch (MpiException e) {
-      throw comm.raise(call, e);
-    }
+    comm.requireLive(call);
     if (op == null) throw comm.fail(ErrorClass.OP, call, "the operator is null");
     this.comm = comm;
     this.call = call;

@@ -121,13 +121,7 @@ public abstract sealed class Op<A> {
    * MPI_Op_create}.
    */
   public static <A> Op<A> of(Class<A> arrayType, Function<A> function) {
-    Class<?> component = arrayType.getComponentType();
-    if (component == null || !(component.isPrimitive() || component.isRecord())) {
-      throw DataChecks.failure(
-          ErrorClass.OP,
-          "Op.of",
-          arrayType.getTypeName() + " is not an array of primitives or records");
-    }
+    Class<?> component = DataChecks.component(ErrorClass.OP, "Op.of", arrayType);
     UserReducer.OnArrays typed =
         (in, inOut, count) -> function.combine(arrayType.cast(in), arrayType.cast(inOut), count);
     return new User<>(

@@ -27,14 +27,11 @@ final class ResultArray<A> {
   }
 
   static <A> ResultArray<A> of(Comm comm, String call, Class<A> arrayType) {
-    Class<?> component = arrayType.getComponentType();
-    if (component == null || !(component.isPrimitive() || component.isRecord())) {
-      throw comm.fail(
-          ErrorClass.TYPE,
-          call,
-          arrayType.getTypeName() + " is not an array of primitives or of records");
+    try {
+      return new ResultArray<>(comm, call, DataChecks.component(ErrorClass.TYPE, call, arrayType));
+    } catch (MpiException e) {
+      throw comm.raise(e);
     }
-    return new ResultArray<>(comm, call, component);
   }
 
   /** Makes arrays of the type that holds a buffer's data. */

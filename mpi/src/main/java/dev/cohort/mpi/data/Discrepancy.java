@@ -38,8 +38,8 @@ public record Discrepancy(String left, String right, String one, String other) {
   }
 
   private static boolean areClose(Primitive type, long left, long right, long one, long other) {
-    double a = number(type, one);
-    double b = number(type, other);
+    double a = type.real(one);
+    double b = type.real(other);
     if (!Double.isFinite(a) || !Double.isFinite(b)) {
       return Double.compare(a, b) == 0;
     }
@@ -49,14 +49,8 @@ public record Discrepancy(String left, String right, String one, String other) {
   }
 
   private static double size(Primitive type, long bits) {
-    double number = number(type, bits);
+    double number = type.real(bits);
     return Double.isFinite(number) ? Math.abs(number) : 0;
-  }
-
-  private static double number(Primitive type, long bits) {
-    return type == Primitive.FLOAT
-        ? Float.intBitsToFloat((int) bits)
-        : Double.longBitsToDouble(bits);
   }
 
   private static String text(Primitive type, long bits) {

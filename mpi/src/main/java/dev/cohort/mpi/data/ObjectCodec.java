@@ -58,13 +58,8 @@ public final class ObjectCodec {
     return bytes;
   }
 
-  /** Rebuilds an object from the declared type's classes and plain JDK values. */
-  public static <T> @Nullable T decode(byte[] bytes, Class<T> declared) {
-    return decode(bytes, declared, null, List.of());
-  }
-
   /**
-   * Rebuilds an object.
+   * Rebuilds an object from the declared type's classes and plain JDK values.
    *
    * @param filter has the first word on each class, or is null
    * @param anchors classes of the application, whose neighbours are admitted too

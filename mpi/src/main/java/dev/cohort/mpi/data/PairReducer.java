@@ -52,19 +52,13 @@ final class PairReducer extends Reducer {
   private int preference(long a, long b) {
     int order = compare(value, a, b);
     boolean hasNan =
-        value.isFloating() && (Double.isNaN(real(value, a)) || Double.isNaN(real(value, b)));
+        value.isFloating() && (Double.isNaN(value.real(a)) || Double.isNaN(value.real(b)));
     return wantsMinimum && !hasNan ? order : -order;
   }
 
   private static int compare(Primitive type, long a, long b) {
     return type.isFloating()
-        ? Double.compare(real(type, a), real(type, b))
+        ? Double.compare(type.real(a), type.real(b))
         : Long.compare(type.extend(a), type.extend(b));
-  }
-
-  private static double real(Primitive type, long bits) {
-    return type == Primitive.DOUBLE
-        ? Double.longBitsToDouble(bits)
-        : Float.intBitsToFloat((int) bits);
   }
 }

@@ -76,6 +76,11 @@ enum Primitive {
     return this == CHAR ? bits : bits << spare >> spare;
   }
 
+  /** Returns the number that a float's or a double's bits stand for. */
+  double real(long bits) {
+    return this == DOUBLE ? Double.longBitsToDouble(bits) : Float.intBitsToFloat((int) bits);
+  }
+
   Object newArray(int length) {
     return Array.newInstance(layout.carrier(), length);
   }

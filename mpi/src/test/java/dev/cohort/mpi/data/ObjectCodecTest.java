@@ -34,6 +34,7 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.opentest4j.ValueWrapper;
 
@@ -77,20 +78,19 @@ class ObjectCodecTest {
             new ConcurrentHashMap<>(Map.of(1, 2)),
             descending);
     for (Object value : values) {
-      assertThat(ObjectCodec.decode(ObjectCodec.encode(value), Object.class)).isEqualTo(value);
+      assertThat(decode(ObjectCodec.encode(value), Object.class)).isEqualTo(value);
     }
-    assertThat(ObjectCodec.decode(ObjectCodec.encode(7), int.class)).isEqualTo(7);
+    assertThat(decode(ObjectCodec.encode(7), int.class)).isEqualTo(7);
   }
 
   @Test
   void recordsTravelWithoutBeingSerializable() {
     Plain leaf = new Plain(null, 1, List.of());
     Plain tree = new Plain("tree", 2, List.of(leaf, leaf));
-    assertThat(ObjectCodec.decode(ObjectCodec.encode(tree), Plain.class)).isEqualTo(tree);
-    assertThat(ObjectCodec.decode(ObjectCodec.encode(new Plain[] {tree}), Plain[].class))
-        .containsExactly(tree);
+    assertThat(decode(ObjectCodec.encode(tree), Plain.class)).isEqualTo(tree);
+    assertThat(decode(ObjectCodec.encode(new Plain[] {tree}), Plain[].class)).containsExactly(tree);
     assertThat(receive(List.of(tree), null)).isEqualTo(List.of(tree));
-    assertThatThrownBy(() -> ObjectCodec.decode(ObjectCodec.encode(List.of(tree)), List.class))
+    assertThatThrownBy(() -> decode(ObjectCodec.encode(List.of(tree)), List.class))
         .hasMessageContaining("refused to deserialize " + Plain.class.getName());
   }
 
@@ -109,7 +109,7 @@ class ObjectCodecTest {
   void typesThatFieldsNameAreAdmitted() {
     Page page = new Page(List.of(URI.create("urn:page")));
     assertThat(receive(page, null)).isEqualTo(page);
-    assertThat(ObjectCodec.decode(ObjectCodec.encode(new File("f")), File.class)).hasName("f");
+    assertThat(decode(ObjectCodec.encode(new File("f")), File.class)).hasName("f");
   }
 
   @Test
@@ -147,7 +147,7 @@ class ObjectCodecTest {
   void aFewBytesCannotDemandAHugeArray() {
     byte[] bytes = ObjectCodec.encode(new long[][] {{}});
     ByteBuffer.wrap(bytes).putInt(bytes.length - 4, 2_000_000_000);
-    assertThatThrownBy(() -> ObjectCodec.decode(bytes, Object.class))
+    assertThatThrownBy(() -> decode(bytes, Object.class))
         .isInstanceOf(MpiException.class)
         .hasMessageContaining("an array of 2000000000");
   }
@@ -157,14 +157,18 @@ class ObjectCodecTest {
     assertThatThrownBy(() -> ObjectCodec.encode(List.of(Optional.of(1))))
         .isInstanceOf(MpiException.class)
         .hasMessageContainingAll("java.util.Optional", "not Serializable");
-    assertThatThrownBy(() -> ObjectCodec.decode(ObjectCodec.encode("text"), int[].class))
+    assertThatThrownBy(() -> decode(ObjectCodec.encode("text"), int[].class))
         .hasMessage("expected int[], but got java.lang.String");
-    assertThatThrownBy(() -> ObjectCodec.decode(new byte[] {7, 1, 2}, Object.class))
+    assertThatThrownBy(() -> decode(new byte[] {7, 1, 2}, Object.class))
         .isInstanceOf(MpiException.class)
         .hasMessageContaining("cannot rebuild");
   }
 
   private static Object receive(Object sent, ObjectInputFilter filter) {
     return ObjectCodec.decode(ObjectCodec.encode(sent), Object.class, filter, APPLICATION);
+  }
+
+  private static <T> @Nullable T decode(byte[] bytes, Class<T> declared) {
+    return ObjectCodec.decode(bytes, declared, null, List.of());
   }
 }

@@ -38,7 +38,7 @@ class DiagnosisTest extends CommandFixture {
     Run ring = hang("-n 4 --transport tcp", "ring");
     Run threads = hang("-n 2", "threads");
     Run roots = hang("-n 2", "roots");
-    Run zero = hang("-n 2", "zero");
+    Run zero = hang("-n 4 -Dcohort.algorithm=butterfly", "zero");
     Run lock = hang("-n 2", "lock");
     assertThat(facade.failure(1))
         .isEqualTo(
@@ -73,8 +73,11 @@ class DiagnosisTest extends CommandFixture {
             "disagree about a collective call: broadcast(root 1) on rank 0, but broadcast(root 0) on rank 1");
     assertThat(zero.failure(1))
         .contains(
-            "rank 1: broadcast(int, root 0), collective call 1 on MPI_COMM_WORLD",
-            "near miss: rank 0 called broadcast(int, root 0) and has left it with nothing for this rank");
+            "allReduce(int, SUM), collective call 1 on MPI_COMM_WORLD",
+            "near miss: rank 3 called allReduce(int) and has left it with nothing for this rank",
+            "rank 2 called allReduce(int, SUM) and sent 4 bytes, and this rank called allReduce(int)")
+        .as("rank 0's message for rank 2's second round is only early")
+        .doesNotContain("this rank called allReduce(int, SUM)");
     assertThat(lock.failure(1))
         .contains(
             "rank 0: barrier(), collective call",

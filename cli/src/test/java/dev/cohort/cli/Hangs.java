@@ -4,6 +4,7 @@ import dev.cohort.mpi.Buf;
 import dev.cohort.mpi.Comm;
 import dev.cohort.mpi.Datatype;
 import dev.cohort.mpi.Mpi;
+import dev.cohort.mpi.Op;
 import dev.cohort.mpi.Request;
 import dev.cohort.mpi.Window;
 import java.io.IOException;
@@ -36,7 +37,7 @@ final class Hangs {
             case "ring" -> world.sendSynchronous(ONE, (world.rank() + 1) % world.size(), 3);
             case "threads" -> threadsWaitForARankThatHasEnded(world);
             case "roots" -> eachTakesTheOtherForTheRoot(world);
-            case "zero" -> world.broadcast(Buf.of(new int[world.rank()]), 0);
+            case "zero" -> world.allReduce(Buf.of(new int[world.rank() == 3 ? 0 : 1]), Op.SUM);
             case "lock" -> lockHeldOverABarrier(world);
             case "slow" -> slowRank(world);
             case "virtual" -> virtualThreadSendsLate(world);

@@ -3,10 +3,10 @@ package dev.cohort.mpi.collective;
 import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.engine.Engine;
+import dev.cohort.mpi.engine.Excuse;
 import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.engine.Receive;
 import dev.cohort.mpi.engine.Send;
-import dev.cohort.mpi.engine.Signature;
 import dev.cohort.mpi.plan.Itinerary;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -109,10 +109,14 @@ final class Relay extends Operation {
       var span = new Span();
       span.wrap(bundle, 0, bundle.byteSize());
       MpiException error = error();
-      int signature = error == null ? stamp : Signature.failed(error);
-      Send send = new Send(span).from(span, 0, bundle.byteSize());
-      send.to(context.peer(rank), context.collectiveEnvelope(rank) | sequence, signature, false);
-      start(send, engine);
+      int peer = context.peer(rank);
+      long envelope = context.collectiveEnvelope(rank) | sequence;
+      var send = new Send(span);
+      start(
+          error == null
+              ? send.from(span, 0, bundle.byteSize()).to(peer, envelope, stamp, false)
+              : Excuse.in(send, peer, envelope, error, context.rank()),
+          engine);
     }
     for (int rank : itinerary.sources(leg)) {
       var bundle = new Bundle();

@@ -9,7 +9,6 @@ import dev.cohort.mpi.engine.Excuse;
 import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.engine.Receive;
 import dev.cohort.mpi.engine.Send;
-import dev.cohort.mpi.engine.Signature;
 import dev.cohort.mpi.plan.Slot;
 import java.util.Arrays;
 import java.util.Objects;
@@ -171,7 +170,8 @@ public final class Schedule extends Operation {
     long envelope = step.envelope | sequence;
     MpiException error = error();
     if (error != null) {
-      sendExcuse(engine, step.peer, envelope, error);
+      int rank = Objects.requireNonNull(script).context.rank();
+      start(engine, Excuse.in(nextSend(), step.peer, envelope, error, rank));
       return;
     }
     Span from = span(step.from);
@@ -182,12 +182,6 @@ public final class Schedule extends Operation {
       Send message = nextSend().from(from, step.fromAt, step.bytes);
       start(engine, message.to(step.peer, envelope, signature, false));
     }
-  }
-
-  private void sendExcuse(Engine engine, int peer, long envelope, MpiException error) {
-    Span text = Excuse.of(error, Objects.requireNonNull(script).context.rank());
-    Send message = nextSend().from(text, 0, text.bytes());
-    start(engine, message.to(peer, envelope, Signature.failed(error), false));
   }
 
   private void receive(Engine engine, Instruction step, boolean fresh) {

@@ -10,6 +10,7 @@ import dev.cohort.mpi.engine.Inspection;
 import dev.cohort.mpi.engine.Inspection.Item;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -92,9 +93,14 @@ public record Examiner(
         .limit(MOST_ITEMS)
         .forEach(lines::add);
     List<Item> wanted = now.waits().values().stream().flatMap(List::stream).toList();
+    Map<String, Integer> unfinished = new HashMap<>();
+    Stream.concat(wanted.stream(), now.unattended().stream())
+        .filter(Item::isCollective)
+        .forEach(
+            item -> unfinished.put(phrase(item).call(), CallStamp.withoutType(item.signature())));
     now.unreceived().reversed().stream()
         .map(this::phrase)
-        .filter(Phrase::isUsers)
+        .filter(message -> message.isUsers() && !isOnlyEarly(message, unfinished))
         .map(message -> nearMiss(message, wanted))
         .distinct()
         .limit(MOST_ITEMS)
@@ -105,13 +111,20 @@ public record Examiner(
         .map(message -> Line.lacking(message.worldRank(), message.call()))
         .distinct()
         .forEach(lines::add);
-    addFinishedCalls(Stream.concat(wanted.stream(), now.unattended().stream()), lines);
+    addFinishedCalls(unfinished.keySet(), lines);
     return lines;
   }
 
+  /** Returns whether a message is for a later step of a collective call that this rank is in. */
+  private static boolean isOnlyEarly(Phrase message, Map<String, Integer> unfinished) {
+    Integer own = unfinished.get(message.call());
+    return message.item().isCollective()
+        && own != null
+        && own == CallStamp.withoutType(message.item().signature());
+  }
+
   /** Adds the last collective calls, in case another rank still waits in one for this rank. */
-  private void addFinishedCalls(Stream<Item> pending, List<Line> lines) {
-    List<String> unfinished = pending.map(item -> phrase(item).call()).distinct().toList();
+  private void addFinishedCalls(Set<String> unfinished, List<Line> lines) {
     for (Dossier dossier : dossiers.users().stream().limit(MOST_COMMUNICATORS).toList()) {
       int calls = dossier.agenda.calls();
       for (int number = Math.max(0, calls - MOST_CALLS); number < calls; number++) {

@@ -26,14 +26,14 @@ public final class Excuse implements Receive.Consumer {
     this.whenWhole = whenWhole;
   }
 
-  /** Returns the payload that passes on a rank's error, which may itself have been passed on. */
-  public static Span of(MpiException error, int rank) {
+  /** Sets up a message to pass on a rank's error, which may itself have been passed on. */
+  public static Send in(Send message, int peer, long envelope, MpiException error, int rank) {
     String why = String.valueOf(error.getMessage()).replace("this rank", "rank " + rank);
     why = why.startsWith(ELSEWHERE) ? why : ELSEWHERE + why;
     byte[] text = why.substring(0, Math.min(why.length(), MOST_CHARS)).getBytes(UTF_8);
     var payload = new Span();
     payload.wrap(text, 0, text.length);
-    return payload;
+    return message.from(payload, 0, text.length).to(peer, envelope, Signature.failed(error), false);
   }
 
   static boolean isPossible(long bytes) {

@@ -24,7 +24,7 @@ public final class Signature {
   private Signature() {}
 
   /** Returns the signature that passes an error on to the ranks that depend on this one. */
-  public static int failed(MpiException error) {
+  static int failed(MpiException error) {
     if (error.errorClass() == ErrorClass.PROC_ABORTED) {
       return RANK_LOST;
     }

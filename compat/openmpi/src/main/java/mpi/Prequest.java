@@ -24,6 +24,7 @@ public final class Prequest extends Request {
     try {
       Guard.live(prepared, ErrorClass.REQUEST, "request").start();
       running = prepared;
+      seen = false;
     } catch (MpiException e) {
       throw guard.raise(e);
     }

@@ -18,6 +18,11 @@ public class Request implements Freeable {
   /** Null once the operation has been reported complete. */
   dev.cohort.mpi.@Nullable Request running;
 
+  /**
+   * Whether {@link #getStatus} has completed this run for Cohort, whose calls then pass over it.
+   */
+  boolean seen;
+
   Request(dev.cohort.mpi.@Nullable Request running, Guard guard) {
     this.running = running;
     this.guard = guard;
@@ -78,7 +83,8 @@ public class Request implements Freeable {
 
   /** As {@link #testStatus}, but the request stays active: {@code MPI_Request_get_status}. */
   public final @Nullable Status getStatus() throws MPIException {
-    return isComplete() ? new Status(await()) : null;
+    seen = isComplete();
+    return seen ? new Status(await()) : null;
   }
 
   /** {@code MPI_Waitall}. */
@@ -173,15 +179,38 @@ public class Request implements Freeable {
   }
 
   private static OptionalInt any(@Nullable Request[] requests, boolean waits) throws MPIException {
-    return guardOf(requests).get(() -> active(requests).any(waits));
+    int seen = firstSeen(requests);
+    return seen >= 0
+        ? OptionalInt.of(seen)
+        : guardOf(requests).get(() -> active(requests).any(waits));
   }
 
   private static Status @Nullable [] some(@Nullable Request[] requests, boolean waits)
       throws MPIException {
     Requests active = active(requests);
-    return active.isEmpty()
-        ? null
-        : statuses(requests, guardOf(requests).get(() -> active.some(waits)));
+    if (active.isEmpty()) {
+      return null;
+    }
+    boolean hasSeen = firstSeen(requests) >= 0;
+    int[] done = guardOf(requests).get(() -> active.some(waits && !hasSeen));
+    if (hasSeen) {
+      IntStream seen = IntStream.range(0, requests.length).filter(i -> isSeen(requests[i]));
+      done = IntStream.concat(seen, Arrays.stream(done)).sorted().toArray();
+    }
+    return statuses(requests, done);
+  }
+
+  private static int firstSeen(@Nullable Request[] requests) {
+    for (int i = 0; i < requests.length; i++) {
+      if (isSeen(requests[i])) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  private static boolean isSeen(@Nullable Request request) {
+    return request != null && request.seen && request.running != null;
   }
 
   private static int @Nullable [] indices(Status @Nullable [] statuses) {

@@ -77,6 +77,33 @@ class MessagesTest {
   }
 
   @MpiTest(ranks = 1)
+  void aRequestWhoseStatusWasSeenStaysActive(dev.cohort.mpi.Comm world) throws MPIException {
+    Intracomm comm = Intracomm.of(world);
+    Prequest receive = comm.recvInit(new int[1], 1, MPI.INT, 0, 7);
+    Request[] requests = {comm.iRecv(new int[1], 1, MPI.INT, 0, 8), receive};
+    arriveAndBeSeen(receive, comm);
+    Status status = Request.waitAnyStatus(requests);
+    assertThat(List.of(status.getIndex(), status.getTag())).containsExactly(1, 7);
+
+    arriveAndBeSeen(receive, comm);
+    assertThat(Request.waitSome(requests)).containsExactly(1);
+
+    comm.send(new int[1], 1, MPI.INT, 0, 8);
+    arriveAndBeSeen(receive, comm);
+    assertThat(Request.testSome(requests)).containsExactly(0, 1);
+    assertThat(Request.waitAny(requests)).isEqualTo(MPI.UNDEFINED);
+  }
+
+  private static void arriveAndBeSeen(Prequest receive, Comm comm) throws MPIException {
+    receive.start();
+    assertThat(Request.testAnyStatus(new Request[] {receive})).isNull();
+    comm.send(new int[1], 1, MPI.INT, 0, 7);
+    while (receive.getStatus() == null) {
+      Thread.yield();
+    }
+  }
+
+  @MpiTest(ranks = 1)
   void structsAreLaidOutAsInC(dev.cohort.mpi.Comm world) throws MPIException {
     var particle = new Particle();
     assertThat(particle.getExtent()).isEqualTo(24);

@@ -372,6 +372,6 @@ public class Comm {
       mpjbuf.Buffer inbuf, int position, Object outbuf, int offset, int outcount, Datatype datatype)
       throws MPIException {
     return Errhandler.get(
-        () -> Packing.unpack(inbuf, position, outbuf, offset, outcount, datatype));
+        () -> Packing.unpack(inbuf, position, new Part(outbuf, offset, outcount, datatype), core));
   }
 }

@@ -19,10 +19,10 @@ final class Packing {
     return append(Buf.of(serial), packed, next);
   }
 
-  static int unpack(Buffer packed, int position, Object buf, int offset, int count, Datatype type) {
+  static int unpack(Buffer packed, int position, Part into, dev.cohort.mpi.Comm comm) {
     Buf<byte[]> contents = contents(packed);
-    if (!type.isObjects()) {
-      return (int) type.view(buf, offset, count).unpack(contents, position);
+    if (!into.type().isObjects()) {
+      return (int) into.view().unpack(contents, position);
     }
     int[] length = new int[1];
     long next = Buf.of(length).unpack(contents, position);
@@ -31,7 +31,7 @@ final class Packing {
     }
     byte[] serial = new byte[length[0]];
     next = Buf.of(serial).unpack(contents, next);
-    ObjectArrays.give((Object[]) Serial.read(serial), buf, offset, count, type);
+    into.store((Object[]) Serial.read(serial, comm.objectFilter().orElse(null)));
     return (int) next;
   }
 

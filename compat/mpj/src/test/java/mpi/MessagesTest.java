@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cohort.junit.MpiTest;
 import dev.cohort.mpi.Buf;
 import dev.cohort.mpi.MpiException;
+import java.io.ObjectInputFilter;
 import java.util.concurrent.atomic.AtomicLong;
 import mpjbuf.Buffer;
 
@@ -88,6 +89,21 @@ class MessagesTest {
     int next = comm.Unpack(in, 0, text, 0, 1, MPI.OBJECT);
     assertThat(comm.Unpack(in, next, number, 0, 1, MPI.LONG)).isEqualTo(end);
     assertThat(text[0] + number[0]).isEqualTo("text9");
+  }
+
+  @MpiTest(ranks = 1)
+  void unpackingObeysTheObjectFilter(dev.cohort.mpi.Comm world) {
+    Intracomm comm = Intracomm.of(world);
+    var packed = new Buffer(8);
+    comm.Pack(new Object[] {new AtomicLong(1)}, 0, 1, MPI.OBJECT, packed, 0);
+    Object[] got = new Object[1];
+    comm.Unpack(packed, 0, got, 0, 1, MPI.OBJECT);
+    assertThat(got[0]).isInstanceOf(AtomicLong.class);
+
+    world.objectFilter(ObjectInputFilter.Config.createFilter("!java.util.concurrent.**"));
+    assertThatThrownBy(() -> comm.Unpack(packed, 0, got, 0, 1, MPI.OBJECT))
+        .isInstanceOf(MPIException.class)
+        .hasMessageContaining("REJECTED");
   }
 
   @MpiTest(ranks = 1)

@@ -34,7 +34,7 @@ final class Attributes {
 
   void set(int key, @Nullable Object value) {
     byte[] copy = Serial.write(value);
-    values.put(own(key), () -> Serial.read(copy));
+    values.put(own(key), () -> Serial.read(copy, null));
   }
 
   @Nullable Object get(int key) {

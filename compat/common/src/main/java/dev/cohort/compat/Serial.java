@@ -5,6 +5,7 @@ import dev.cohort.mpi.MpiException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -24,9 +25,12 @@ public final class Serial {
     return bytes.toByteArray();
   }
 
-  /** Rebuilds an object. */
-  public static @Nullable Object read(byte[] bytes) {
+  /** Rebuilds an object, unless a filter or the JVM's own rejects one of its classes. */
+  public static @Nullable Object read(byte[] bytes, @Nullable ObjectInputFilter filter) {
     try (var in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
+      if (filter != null) {
+        in.setObjectInputFilter(ObjectInputFilter.merge(filter, in.getObjectInputFilter()));
+      }
       return in.readObject();
     } catch (IOException | ClassNotFoundException e) {
       throw new MpiException(ErrorClass.TYPE, "cannot deserialize an object: " + e, e);

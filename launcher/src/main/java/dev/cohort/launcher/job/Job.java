@@ -288,8 +288,10 @@ public final class Job {
       baggage = new Baggage();
     }
     InputStream input = Objects.requireNonNullElse(streams.in(), System.in);
-    return RemoteSite.connect(
-        host, request.cluster(), baggage, state, input, output, parent != null);
+    RemoteSite site =
+        new RemoteSite(host, request.cluster(), baggage, state, input, output, parent != null);
+    site.connect();
+    return site;
   }
 
   private void outputBroke(IOException cause) {

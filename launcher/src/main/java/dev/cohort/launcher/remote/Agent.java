@@ -13,8 +13,6 @@ import dev.cohort.launcher.remote.Wire.Channel;
 import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.control.Failure;
 import dev.cohort.mpi.control.JobFolder;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
@@ -58,10 +56,7 @@ public final class Agent implements Orders {
 
   /** Serves the launcher that is at the other end of standard input and output. */
   public static void main(String[] arguments) throws IOException {
-    OutputStream launcher = new FileOutputStream(FileDescriptor.out);
-    System.setOut(System.err);
-    Connection.sayReady(launcher);
-    Wire wire = new Wire(System.in, launcher);
+    Wire wire = Connection.accept();
     Agent agent = new Agent(wire);
     wire.open(Orders.class, agent, RemoteSite.SILENCE);
     var _ = wire.lost().thenRun(() -> agent.end(false));

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.BufferedReader;
 import java.io.EOFException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -21,6 +23,9 @@ import java.util.concurrent.TimeUnit;
 
 /** The process that runs a shell on another host, and the dialogue that makes it an agent. */
 final class Connection {
+  /** How long a host usually has to answer. */
+  static final Duration LOGIN = Duration.ofSeconds(25);
+
   /** These end the lines of {@code scripts/agent.sh}. Other lines are a login script's chatter. */
   private static final String LACKS = "cohort-lacks-";
 
@@ -40,9 +45,12 @@ final class Connection {
     listener = Thread.ofPlatform().daemon().name("cohort-ssh").start(this::listen);
   }
 
-  /** Is called by an agent, before it uses its output for the wire. */
-  static void sayReady(OutputStream launcher) throws IOException {
-    launcher.write((READY + "\n").getBytes(UTF_8));
+  /** Returns the far end of the wire, which takes over this process's standard input and output. */
+  static Wire accept() throws IOException {
+    OutputStream opener = new FileOutputStream(FileDescriptor.out);
+    System.setOut(System.err);
+    opener.write((READY + "\n").getBytes(UTF_8));
+    return new Wire(System.in, opener);
   }
 
   /**

@@ -37,8 +37,6 @@ public final class RemoteSite implements Site {
   /** A launcher that is a rank stops for its program's garbage collections. */
   private static final Duration RANKS_SILENCE = Duration.ofMinutes(10);
 
-  private static final Duration LOGIN = Duration.ofSeconds(25);
-
   /** A person may have a password to type, and Slurm a prolog to run. */
   private static final Duration SLOW_LOGIN = Duration.ofMinutes(2);
 
@@ -57,7 +55,12 @@ public final class RemoteSite implements Site {
   private @Nullable Connection connection;
   private @Nullable Orders agent;
 
-  private RemoteSite(
+  /**
+   * Starts nothing yet.
+   *
+   * @param inRank whether this JVM runs a user's program too
+   */
+  public RemoteSite(
       Host host,
       Cluster cluster,
       Baggage baggage,
@@ -74,22 +77,9 @@ public final class RemoteSite implements Site {
     this.inRank = inRank;
   }
 
-  /**
-   * Begins to connect to a host.
-   *
-   * @param inRank whether this JVM runs a user's program too
-   */
-  public static RemoteSite connect(
-      Host host,
-      Cluster cluster,
-      Baggage baggage,
-      Reports reports,
-      InputStream input,
-      JobOutput output,
-      boolean inRank) {
-    RemoteSite site = new RemoteSite(host, cluster, baggage, reports, input, output, inRank);
-    Thread.ofPlatform().daemon().name("cohort-" + host.name()).start(site::run);
-    return site;
+  /** Begins to connect to the host. */
+  public void connect() {
+    Thread.ofPlatform().daemon().name("cohort-" + host.name()).start(this::run);
   }
 
   @Override
@@ -175,8 +165,8 @@ public final class RemoteSite implements Site {
     boolean inOrder = false;
     try {
       boolean slow = System.console() != null || Shell.isAllocated(host, cluster);
-      inOrder =
-          serve(opened, opened.start(Agent.class, baggage.cohort(), slow ? SLOW_LOGIN : LOGIN));
+      Duration limit = slow ? SLOW_LOGIN : Connection.LOGIN;
+      inOrder = serve(opened, opened.start(Agent.class, baggage.cohort(), limit));
       return true;
     } catch (IOException e) {
       if (mayRepeat && opened.wasUnreachable()) {

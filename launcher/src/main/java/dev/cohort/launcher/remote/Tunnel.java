@@ -3,8 +3,6 @@ package dev.cohort.launcher.remote;
 import dev.cohort.launcher.Cluster;
 import dev.cohort.launcher.Host;
 import dev.cohort.launcher.remote.Wire.Channel;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -18,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * an agent is. Both streams end if the other side is silent for long.
  */
 public final class Tunnel implements AutoCloseable {
-  private static final Duration LOGIN = Duration.ofSeconds(25);
   private static final Duration SILENCE = Duration.ofSeconds(10);
 
   private final Wire wire;
@@ -43,7 +40,8 @@ public final class Tunnel implements AutoCloseable {
     shell.environment().putAll(environment);
     Connection connection = new Connection(shell);
     try {
-      return new Tunnel(connection.start(main, Baggage.jarsOf(classPath), LOGIN), connection);
+      Wire wire = connection.start(main, Baggage.jarsOf(classPath), Connection.LOGIN);
+      return new Tunnel(wire, connection);
     } catch (IOException | RuntimeException e) {
       connection.close(false);
       throw e;
@@ -52,10 +50,7 @@ public final class Tunnel implements AutoCloseable {
 
   /** Returns the far end, which takes over this process's standard input and output. */
   public static Tunnel accept() throws IOException {
-    OutputStream opener = new FileOutputStream(FileDescriptor.out);
-    System.setOut(System.err);
-    Connection.sayReady(opener);
-    return new Tunnel(new Wire(System.in, opener), null);
+    return new Tunnel(Connection.accept(), null);
   }
 
   /** Returns what the other side writes. */

@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
     footer = "%nPut this line in ~/.bashrc or ~/.zshrc: source <(cohort completion)")
 final class CompletionCommand implements Runnable {
   /** Picocli lists an enum's constants as Java spells them. */
-  private static final Pattern CHOICES = Pattern.compile("(?<=_option_args=\\()[A-Z_\" ]+(?=\\))");
+  private static final Pattern CHOICES = Pattern.compile("(?<=_args=\\()[A-Z_\" ]+(?=\\))");
 
   @Override
   public void run() {

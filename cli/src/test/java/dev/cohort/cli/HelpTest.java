@@ -50,6 +50,7 @@ class HelpTest extends CommandFixture {
     assertThat(completions("ins")).containsExactly("inspect");
     assertThat(completions("run --hostf")).containsExactly("--hostfile");
     assertThat(completions("run -n 2 --transport t")).containsExactly("tcp");
+    assertThat(completions("executive sto")).containsExactly("stop");
   }
 
   private List<String> completions(String typed) throws Exception {

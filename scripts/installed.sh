@@ -10,8 +10,9 @@ prepare_command() {
   has_caches && return 0
   caches=$root/none
   find_cache start || return 0
-  case ${1:---help} in
-    -* | completion) ;; # A question is answered sooner than the caches are made.
+  # A question is answered sooner than the caches are made.
+  case "${1:---help} ${2:-}" in
+    -* | 'completion '* | *' --help' | *' -h' | *' --version' | *' -V') ;;
     *)
       caches=$cache$root$jdk
       has_caches || { mkdir -p "$caches" && locked "$caches/lock" make_stamped_caches; } || :

@@ -1,13 +1,27 @@
-/** Repeats {@code critical} and {@code single}. It takes the rounds, and a round's repeats. */
+import java.util.function.DoubleSupplier;
+
+/**
+ * Repeats {@code critical} and {@code single}, by collectives and on the lock in turns. It takes
+ * the rounds, and a round's repeats.
+ */
 final class Directives {
   private Directives() {}
 
   public static void main(String[] args) {
     int rounds = Integer.parseInt(args[0]);
     int repeats = Integer.parseInt(args[1]);
-    Rounds.time("critical+barrier", rounds, true, () -> critical(repeats, true));
-    Rounds.time("single", rounds, true, () -> single(repeats));
-    Rounds.time("critical", rounds, true, () -> critical(repeats, false));
+    for (int round = 0; round < rounds; round++) {
+      timeBoth("critical+barrier", () -> critical(repeats, true));
+      timeBoth("single", () -> single(repeats));
+      timeBoth("critical", () -> critical(repeats, false));
+    }
+  }
+
+  private static void timeBoth(String name, DoubleSupplier round) {
+    for (String collectives : new String[] {"true", "false"}) {
+      System.setProperty("cohort.omp.collectives", collectives);
+      Rounds.time(name, 1, true, round);
+    }
   }
 
   private static double critical(int repeats, boolean meets) {

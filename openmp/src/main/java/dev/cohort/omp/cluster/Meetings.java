@@ -42,16 +42,17 @@ final class Meetings {
    */
   record Guest(Purpose purpose, In details, @Nullable Decoder values) {}
 
+  /** A node's message, whose update is yet to be applied. */
+  private record Arrival(int node, long released, Purpose purpose, In details, In update) {}
+
   private static final Purpose[] PURPOSES = Purpose.values();
 
   private final Memory memory;
   private final Post post;
   private final Tallies tallies;
   private final Locks locks;
+  private final BarrierNotices notices;
   private final List<Queue<In>> inboxes = new ArrayList<>();
-
-  /** The messages that guests may be reading, until this node next sends. */
-  private final List<In> taken = new ArrayList<>();
 
   /** Whether the current region keeps tallies. */
   private boolean tallying;
@@ -61,6 +62,7 @@ final class Meetings {
     this.tallies = tallies;
     this.locks = locks;
     post = memory.post;
+    notices = new BarrierNotices(memory.pages);
     for (int node = 0; node < post.nodes; node++) {
       inboxes.add(new ConcurrentLinkedQueue<>());
     }
@@ -76,34 +78,34 @@ final class Meetings {
   List<Guest> meet(Purpose purpose, Out details, Consumer<Encoder> values) {
     return exclusively(
         () -> {
-          Out common = new Out();
-          tallies.addTo(common);
-          BarrierNotices notices = new BarrierNotices(memory.pages);
-          In own = send(common, purpose, details, notices, memory.replicas.encoder(true), values);
+          Out message = post.begin(Kind.MEETING);
+          tallies.addTo(message);
+          Arrival own = send(message, purpose, details, memory.replicas.encoder(true), values);
           post.await(() -> haveAllCome() || tallies.isAsked());
           if (tallies.isAsked()) {
             tallies.settle();
             post.await(this::haveAllCome);
           }
-          List<In> messages = new ArrayList<>();
+          Arrival[] arrivals = new Arrival[post.nodes];
           long released = 0;
           for (int node = 0; node < post.nodes; node++) {
-            messages.add(node == post.node ? own : takeFrom(node));
-            released += messages.getLast().getLong();
+            arrivals[node] = node == post.node ? own : read(node, takeFrom(node));
+            released += arrivals[node].released;
           }
+          notices.push();
           locks.catchUp(released);
-          List<Guest> guests = new ArrayList<>();
-          for (In message : messages) {
-            guests.add(read(guests.size(), message, notices, !tallies.wereEarly()));
+          List<Guest> guests = new ArrayList<>(post.nodes);
+          for (Arrival arrival : arrivals) {
+            guests.add(admit(arrival));
           }
           if (notices.settle()) {
-            exchangeDiffs(notices);
+            exchangeDiffs();
           }
           tallies.finish();
           if (post.node == 0) {
             post.stats.add(Count.BARRIERS, 1);
           }
-          depart(notices, !isOver(guests), isReduction(guests));
+          depart(!isOver(guests), isReduction(guests));
           return guests;
         });
   }
@@ -150,11 +152,10 @@ final class Meetings {
   private void broadcast(Purpose purpose, Out details, Out forgotten, Consumer<Encoder> values) {
     exclusively(
         () -> {
-          Out common = new Out().putBoolean(false).putBoolean(tallying).putPart(forgotten);
-          BarrierNotices notices = new BarrierNotices(memory.pages);
+          Out message = post.begin(Kind.MEETING).putBoolean(false);
+          message.putBoolean(tallying).putPart(forgotten);
           Encoder encoder = memory.replicas.encoder(purpose != Purpose.FORK);
-          In own = send(common, purpose, details, notices, encoder, values);
-          return endBroadcast(own, notices);
+          return endBroadcast(send(message, purpose, details, encoder, values));
         });
   }
 
@@ -171,62 +172,56 @@ final class Meetings {
           tallying = message.getBoolean();
           memory.replicas.forget(message.getPart());
           memory.pages.reap();
-          return endBroadcast(message, new BarrierNotices(memory.pages));
+          return endBroadcast(read(0, message));
         });
   }
 
-  private Guest endBroadcast(In message, BarrierNotices notices) {
-    message.getLong();
-    Guest master = read(0, message, notices, true);
+  private Guest endBroadcast(Arrival arrival) {
+    notices.push();
+    Guest master = admit(arrival);
     notices.settle();
-    depart(notices, true, false);
+    depart(true, false);
     return master;
   }
 
   /** On the master: lets the workers go. */
   void stop() {
-    for (int node = 1; node < post.nodes; node++) {
-      post.send(node, Kind.MEETING, new Out().putBoolean(false));
-    }
+    post.sendToAll(post.begin(Kind.MEETING).putBoolean(false));
   }
 
-  /** Sends all other nodes this one's part, and returns the same for itself. */
-  private In send(
-      Out head,
-      Purpose purpose,
-      Out details,
-      BarrierNotices notices,
-      Encoder encoder,
-      Consumer<Encoder> values) {
-    taken.forEach(post::recycle);
-    taken.clear();
+  /** Completes this node's message, and sends it to all others. */
+  private Arrival send(
+      Out message, Purpose purpose, Out details, Encoder encoder, Consumer<Encoder> values) {
     notices.arrive();
     values.accept(encoder);
     Out update = encoder.finish();
+    message.putLong(locks.entries()).putEnum(purpose).putPart(details).putPart(update);
+    notices.write(message);
+    post.sendToAll(message);
     post.stats.add(Count.UPDATE_BYTES, update.size());
-    Out body = new Out().putLong(locks.entries()).putEnum(purpose).putPart(details).putPart(update);
-    for (int step = 1; step < post.nodes; step++) {
-      int node = (post.node + step) % post.nodes;
-      Out message = post.begin(Kind.MEETING).append(head).append(body);
-      notices.writeFor(node, message);
-      post.dispatch(node, message);
-    }
-    notices.writeFor(post.node, body);
-    return body.read();
+    return new Arrival(post.node, locks.entries(), purpose, details.read(), update.read());
   }
 
-  private Guest read(int node, In message, BarrierNotices notices, boolean copiesAreCurrent) {
-    Purpose purpose = message.getEnum(PURPOSES);
-    In details = message.getPart();
-    In update = message.getPart();
-    Decoder values = node == post.node ? null : memory.replicas.apply(node, update);
-    notices.read(node, message, copiesAreCurrent);
-    return new Guest(purpose, details, values);
+  private Arrival read(int node, In message) {
+    Arrival arrival =
+        new Arrival(
+            node,
+            message.getLong(),
+            message.getEnum(PURPOSES),
+            message.getPart(),
+            message.getPart());
+    notices.read(node, message);
+    return arrival;
+  }
+
+  private Guest admit(Arrival arrival) {
+    Decoder values =
+        arrival.node == post.node ? null : memory.replicas.apply(arrival.node, arrival.update);
+    return new Guest(arrival.purpose, arrival.details, values);
   }
 
   private In takeFrom(int node) {
-    taken.add(inboxes.get(node).remove());
-    return taken.getLast();
+    return inboxes.get(node).remove();
   }
 
   private boolean haveAllCome() {
@@ -238,7 +233,7 @@ final class Meetings {
     return true;
   }
 
-  private void exchangeDiffs(BarrierNotices notices) {
+  private void exchangeDiffs() {
     for (int node = 0; node < post.nodes; node++) {
       if (node != post.node) {
         post.send(node, Kind.MEETING, new Out().putBoolean(false).append(notices.diffsFor(node)));
@@ -252,7 +247,7 @@ final class Meetings {
     }
   }
 
-  private void depart(BarrierNotices notices, boolean inRegion, boolean storing) {
+  private void depart(boolean inRegion, boolean storing) {
     memory.inRegion = inRegion;
     post.advanceTo(2 * (memory.interval() + 1));
     tallies.begin(tallying && inRegion && !storing);

@@ -40,7 +40,7 @@ final class Regions implements Cluster {
   /** The numbers of the shared objects that the workers' threadprivate fields hold. */
   private final List<Long> held = new ArrayList<>();
 
-  private boolean collectives = Node.usesCollectives();
+  private boolean collectives;
 
   /** Without collectives: the region's last single that a node has taken, as a shared variable. */
   private long[] singlesRun = {};
@@ -67,6 +67,7 @@ final class Regions implements Cluster {
     if (size == 1 || watch.isInInitialiser()) {
       return master.fork(1, Nodes.ALONE, region);
     }
+    collectives = Node.usesCollectives();
     Out details = new Out().putInt(size).putBoolean(collectives).putPart(watch.prepareFork());
     details
         .putBoolean(watch.hasOutsiders)
@@ -81,7 +82,7 @@ final class Regions implements Cluster {
         held,
         encoder -> {
           watch.shareStatics(encoder);
-          encoder.add(region, "the region");
+          encoder.addRegion(region);
           if (!collectives) {
             singlesRun = new long[1];
             encoder.add(singlesRun, "");
@@ -107,7 +108,7 @@ final class Regions implements Cluster {
       }
       member.settings(new Settings(threads, schedule, levels));
       Decoder values = Objects.requireNonNull(fork.values());
-      Region region = (Region) Objects.requireNonNull(values.next());
+      Region region = (Region) values.nextRegion();
       if (values.next() instanceof long[] shared) {
         singlesRun = shared;
       }
@@ -161,7 +162,7 @@ final class Regions implements Cluster {
   /** Notes what the workers hold, and throws the first of their exceptions. */
   private void readJoin(List<Guest> guests) {
     byte[] first = new byte[0];
-    if (guests.stream().allMatch(guest -> guest.purpose() == Purpose.JOIN)) {
+    if (!held.isEmpty() && guests.stream().allMatch(guest -> guest.purpose() == Purpose.JOIN)) {
       held.clear();
     }
     for (Guest guest : guests) {

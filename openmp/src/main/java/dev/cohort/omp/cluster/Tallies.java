@@ -1,20 +1,17 @@
 package dev.cohort.omp.cluster;
 
+import dev.cohort.omp.cluster.Totals.Cell;
 import dev.cohort.omp.cluster.wire.Cells;
 import dev.cohort.omp.cluster.wire.In;
 import dev.cohort.omp.cluster.wire.Kind;
 import dev.cohort.omp.cluster.wire.Out;
 import dev.cohort.omp.cluster.wire.Post;
 import dev.cohort.omp.runtime.Reduction;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -43,23 +40,27 @@ final class Tallies {
     }
   }
 
-  /** A variable as the nodes know it. An index of -1 is all of an array. */
-  private record Cell(Cells cells, int index) {}
-
   private record Updated(Cell cell, Tally tally) {}
 
   /** One interval's exchange. */
-  private static final class Round {
-    final Map<Integer, In> parts = new ConcurrentHashMap<>();
+  private final class Round {
+    final AtomicReferenceArray<@Nullable In> parts = new AtomicReferenceArray<>(post.nodes);
     volatile boolean early;
 
-    boolean hasTallies() {
-      for (In part : parts.values()) {
-        if (part.hasMore()) {
-          return true;
+    void clear() {
+      for (int node = 0; node < post.nodes; node++) {
+        parts.setRelease(node, null);
+      }
+      early = false;
+    }
+
+    boolean isComplete() {
+      for (int node = 0; node < post.nodes; node++) {
+        if (parts.get(node) == null) {
+          return false;
         }
       }
-      return false;
+      return true;
     }
   }
 
@@ -70,18 +71,22 @@ final class Tallies {
   private final Post post;
   private final Map<Place, Updated> updated = new HashMap<>();
   private final Map<Place, Cell> consulted = new HashMap<>();
-  private final Map<Long, Round> rounds = new ConcurrentHashMap<>();
+
+  /** By interval, in a ring. No node is more than two ahead, as after a join and a fork. */
+  private final Round[] rounds = new Round[4];
 
   /** Whether this interval's tallies are still to be added up. */
   private volatile boolean open;
 
-  private volatile Round round = new Round();
+  private volatile Round round;
   private boolean sent;
   private long factor;
 
   Tallies(Memory memory, Runnable wakeClerk) {
     this.memory = memory;
     post = memory.post;
+    Arrays.setAll(rounds, _ -> new Round());
+    round = rounds[0];
     post.handle(
         Kind.TALLY,
         letter -> {
@@ -91,19 +96,19 @@ final class Tallies {
   }
 
   private Round roundOf(long interval) {
-    return rounds.computeIfAbsent(interval, _ -> new Round());
+    return rounds[(int) interval & (rounds.length - 1)];
   }
 
   private Round receive(int sender, long epoch, In part) {
     Round of = roundOf(epoch / 2);
-    of.parts.put(sender, part);
+    of.parts.setRelease(sender, part);
     return of;
   }
 
   /** Begins an interval. */
   void begin(boolean enabled) {
-    rounds.remove(memory.interval() - 1);
-    round = enabled ? roundOf(memory.interval()) : new Round();
+    roundOf(memory.interval() - 1).clear();
+    round = roundOf(memory.interval());
     sent = false;
     open = enabled;
   }
@@ -150,13 +155,13 @@ final class Tallies {
     Cell cell = known == null ? cellOf(place) : known.cell;
     if (known == null && cell != null) {
       Tally tally = new Tally(post.node, op);
-      tally.before = cell.cells.bits(cell.index);
+      tally.before = cell.cells().bits(cell.index());
       tally.factor = factor;
       updated.put(place, new Updated(cell, tally));
     } else if (known != null && known.tally.operator != op) {
       known.tally.operator = null;
     } else if (known != null && op == Reduction.PRODUCT) {
-      known.tally.multiply(known.cell.cells.type(known.cell.index), factor);
+      known.tally.multiply(known.cell.cells().type(known.cell.index()), factor);
     }
   }
 
@@ -189,19 +194,19 @@ final class Tallies {
   private Out take() {
     Out tallies = new Out();
     for (Updated each : updated.values()) {
-      Cells cells = each.cell.cells;
-      each.tally.after = cells.bits(each.cell.index);
-      each.tally.atHome = cells.isHome(each.cell.index);
-      cells.remember(each.cell.index, each.tally.after);
-      each.tally.write(tallies.putLong(cells.id()).putInt(each.cell.index).putBoolean(true));
+      Cells cells = each.cell.cells();
+      each.tally.after = cells.bits(each.cell.index());
+      each.tally.atHome = cells.isHome(each.cell.index());
+      cells.remember(each.cell.index(), each.tally.after);
+      each.cell.write(tallies, each.tally);
     }
     for (Cell each : consulted.values()) {
-      tallies.putLong(each.cells.id()).putInt(each.index).putBoolean(false);
+      each.write(tallies, null);
     }
     updated.clear();
     consulted.clear();
     sent = true;
-    round.parts.put(post.node, tallies.read());
+    round.parts.setRelease(post.node, tallies.read());
     return tallies;
   }
 
@@ -220,7 +225,7 @@ final class Tallies {
             post.send(other, Kind.TALLY, tallies);
           }
         }
-        post.await(() -> round.parts.size() == post.nodes);
+        post.await(round::isComplete);
         memory.run(() -> addUp(true));
         post.advanceTo(post.epoch() + 1);
         open = false;
@@ -248,77 +253,24 @@ final class Tallies {
     return open && round.early;
   }
 
-  /** Returns whether the tallies of this interval were added up before its barrier. */
-  boolean wereEarly() {
-    return round.early;
-  }
-
   /** At a barrier, once the pages are settled: adds up the tallies, if that is still to do. */
   void finish() {
-    if (open && round.hasTallies()) {
+    if (open) {
       addUp(false);
     }
   }
 
   private void addUp(boolean early) {
-    Map<Cell, List<Tally>> updates = new HashMap<>();
-    Map<Cell, Set<Integer>> readers = new HashMap<>();
-    new TreeMap<>(round.parts)
-        .forEach(
-            (node, in) -> {
-              while (in.hasMore()) {
-                Cells cells = Objects.requireNonNull(memory.replicas.cellsWithId(in.getLong()));
-                Cell cell = new Cell(cells, in.getInt());
-                if (in.getBoolean()) {
-                  updates.computeIfAbsent(cell, _ -> new ArrayList<>()).add(Tally.read(node, in));
-                } else {
-                  readers.computeIfAbsent(cell, _ -> new HashSet<>()).add(node);
-                }
-              }
-            });
-    updates.forEach(
-        (cell, tallies) -> {
-          requireUnseen(cell, tallies, readers.get(cell));
-          requireUnseen(cell, tallies, readers.get(new Cell(cell.cells, -1)));
-          // A variable that only this node updates may be in use by one of its threads.
-          if (!early || tallies.size() > 1 || tallies.getFirst().node != post.node) {
-            long total = total(cell, tallies);
-            cell.cells.store(cell.index, total);
-            cell.cells.remember(cell.index, total);
-          }
-        });
-  }
-
-  private long total(Cell cell, List<Tally> tallies) {
-    // The others may have started from a copy that had some of the home's updates.
-    Tally first = tallies.stream().filter(each -> each.atHome).findAny().orElse(tallies.getFirst());
-    long total = first.after;
-    for (Tally each : tallies) {
-      if (each != first) {
-        if (each.operator == null || each.operator != first.operator) {
-          throw refusal(cell, "with different operators");
-        }
-        total = each.addTo(total, cell.cells.type(cell.index));
+    Totals totals = null;
+    for (int node = 0; node < post.nodes; node++) {
+      In part = round.parts.get(node);
+      if (part != null && part.hasMore()) {
+        totals = totals == null ? new Totals(memory) : totals;
+        totals.add(node, part);
       }
     }
-    return total;
-  }
-
-  private void requireUnseen(Cell cell, List<Tally> tallies, @Nullable Set<Integer> readers) {
-    if (readers != null
-        && (tallies.size() > 1 || !readers.equals(Set.of(tallies.getFirst().node)))) {
-      throw refusal(cell, "while another such body reads it or its array");
+    if (totals != null) {
+      totals.store(early);
     }
-  }
-
-  private RuntimeException refusal(Cell cell, String how) {
-    return post.refuse(
-        "critical or atomic bodies update "
-            + cell.cells.name(cell.index)
-            + " "
-            + how
-            + "; put a barrier between them, or run with -D"
-            + Node.COLLECTIVES
-            + "=false");
   }
 }

@@ -5,10 +5,10 @@ import static dev.cohort.omp.cluster.page.PagedArray.FLUSHED;
 import static dev.cohort.omp.cluster.page.PagedArray.NONE;
 import static dev.cohort.omp.cluster.page.PagedArray.READ;
 
+import dev.cohort.omp.cluster.wire.Diff;
 import dev.cohort.omp.cluster.wire.In;
 import dev.cohort.omp.cluster.wire.Kind;
 import dev.cohort.omp.cluster.wire.Out;
-import dev.cohort.omp.cluster.wire.Stats.Count;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -47,12 +47,11 @@ public final class LockNotices {
   }
 
   private boolean flush(PagedArray array, int page, Map<Integer, Out> diffs) {
-    Out diff = array.takeDiff(page);
+    Diff diff = array.takeDiff(page);
     if (diff != null) {
       array.set(page, FLUSHED, true);
       Out forHome = diffs.computeIfAbsent(array.homes[page], _ -> new Out());
-      forHome.putLong(array.id).putInt(page).putPart(diff);
-      pages.post.stats.add(Count.DIFF_BYTES, diff.size());
+      forHome.putLong(array.id).putInt(page).putPart(pages.counted(diff));
     }
     return diff != null;
   }

@@ -4,7 +4,6 @@ import dev.cohort.omp.cluster.wire.Cells;
 import dev.cohort.omp.cluster.wire.Diff;
 import dev.cohort.omp.cluster.wire.Elements;
 import dev.cohort.omp.cluster.wire.In;
-import dev.cohort.omp.cluster.wire.Out;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
@@ -62,13 +61,13 @@ public final class PagedArray extends WeakReference<Object> implements Cells {
   final int length;
   final Elements type;
   final int[] homes;
-  final byte[] @Nullable [] twins;
 
   /** At the home: a bit for each of the first 64 nodes that gets the page whenever it changes. */
   final long[] subscribers;
 
   private final int node;
   private final PageTable table;
+  private final byte[] @Nullable [] twins;
   private final byte[] rights;
   private final byte[] flags;
   private volatile int unreadable;
@@ -161,33 +160,41 @@ public final class PagedArray extends WeakReference<Object> implements Cells {
     return readPins + writePins > 0;
   }
 
-  private int elements(int page) {
-    return Math.min(PAGE, length - (page << SHIFT));
+  /** Returns the number of elements in a run of pages. */
+  int elements(int first, int end) {
+    return (int) Math.min(length, (long) end << SHIFT) - (first << SHIFT);
   }
 
-  int bytes(int page) {
-    return elements(page) * type.width;
-  }
-
-  /** Returns the bytes of a page, each read once. */
-  byte[] image(int page) {
-    byte[] image = new byte[bytes(page)];
-    Object array = get();
+  /** Returns the bytes of a page, each read once, from an array in which it starts at an index. */
+  private byte[] image(int page, @Nullable Object array, int start) {
+    int count = elements(page, page + 1);
+    byte[] image = new byte[count * type.width];
     if (array != null) {
-      type.copyOut(array, page << SHIFT, elements(page), image, 0);
+      type.copyOut(array, start, count, image, 0);
     }
     return image;
   }
 
+  void makeTwin(int page) {
+    twins[page] = image(page, get(), page << SHIFT);
+  }
+
+  boolean hasTwin(int page) {
+    return twins[page] != null;
+  }
+
+  void dropTwin(int page) {
+    twins[page] = null;
+  }
+
   /** Returns what has changed since the twin was made, and makes a new one. */
-  @Nullable Out takeDiff(int page) {
+  @Nullable Diff takeDiff(int page) {
     if (refersTo(null)) {
       return null;
     }
     byte[] twin = Objects.requireNonNull(twins[page]);
-    byte[] now = image(page);
-    twins[page] = now;
-    return Diff.between(twin, now, type);
+    makeTwin(page);
+    return Diff.between(twin, Objects.requireNonNull(twins[page]), type);
   }
 
   void applyDiff(int page, In diff) {
@@ -197,27 +204,27 @@ public final class PagedArray extends WeakReference<Object> implements Cells {
     }
   }
 
-  void writePage(int page, Out out) {
+  /** Returns a run of pages as it is now, since threads may go on writing it. */
+  Object snapshot(int first, int end) {
+    Object copy = type.newArray(elements(first, end));
     Object array = get();
-    if (array == null) {
-      out.putElements(Elements.BYTE, image(page), 0, bytes(page));
-    } else {
-      out.putElements(type, array, page << SHIFT, elements(page));
+    if (array != null) {
+      System.arraycopy(array, first << SHIFT, copy, 0, elements(first, end));
     }
+    return copy;
   }
 
-  /** Takes in the home's page, but keeps what this node has changed. */
-  void readPage(int page, In in) {
+  /** Takes in a page of the home's {@link #snapshot}, but keeps what this node has changed. */
+  void merge(int page, Object snapshot, int start) {
     Object array = get();
     byte[] twin = twins[page];
-    if (array != null && twin == null) {
-      in.getElements(type, array, page << SHIFT, elements(page));
-      return;
-    }
-    byte[] theirs = in.getBytes(bytes(page));
-    Out news = twin == null ? null : Diff.between(twin, theirs, type);
-    if (news != null) {
-      applyDiff(page, news.read());
+    if (twin != null) {
+      Diff news = Diff.between(twin, image(page, snapshot, start), type);
+      if (news != null) {
+        applyDiff(page, news.runs().read());
+      }
+    } else if (array != null) {
+      System.arraycopy(snapshot, start, array, page << SHIFT, elements(page, page + 1));
     }
   }
 
@@ -238,14 +245,14 @@ public final class PagedArray extends WeakReference<Object> implements Cells {
 
   @Override
   public long bits(int cell) {
-    return Elements.bitsAt(Objects.requireNonNull(get()), cell);
+    return type.bitsAt(Objects.requireNonNull(get()), cell);
   }
 
   @Override
   public void store(int cell, long bits) {
     Object array = get();
     if (array != null) {
-      Array.set(array, cell, type.box(bits));
+      type.store(array, cell, bits);
     }
   }
 

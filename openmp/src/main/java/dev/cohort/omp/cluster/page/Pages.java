@@ -8,6 +8,8 @@ import static dev.cohort.omp.cluster.page.PagedArray.READ;
 import static dev.cohort.omp.cluster.page.PagedArray.SHIFT;
 import static dev.cohort.omp.cluster.page.PagedArray.WRITE;
 
+import dev.cohort.mpi.Buf;
+import dev.cohort.omp.cluster.wire.Diff;
 import dev.cohort.omp.cluster.wire.In;
 import dev.cohort.omp.cluster.wire.Kind;
 import dev.cohort.omp.cluster.wire.Out;
@@ -33,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * This object's monitor guards rights and flags against the handlers, and is never held in a wait.
  */
 public final class Pages {
-  private static final int PAGES_PER_FETCH = 64;
+  private static final int PAGES_PER_FETCH = 256;
 
   final Post post;
 
@@ -103,7 +105,7 @@ public final class Pages {
 
   private void grant(PagedArray array, int page, byte right) {
     if (right == WRITE && !array.atHome(page)) {
-      array.twins[page] = array.image(page);
+      array.makeTwin(page);
       markDirty(array, page);
     } else if (right == WRITE && array.is(page, LENT)) {
       markDirty(array, page);
@@ -129,42 +131,63 @@ public final class Pages {
           && wanted.test(end)) {
         end++;
       }
-      Out request = new Out().putLong(array.id).putInt(first).putInt(end);
-      request.putBoolean(array.is(first, FETCHED) && !array.isPinned());
-      In reply = post.awaitReply(post.ask(home, Kind.FETCH, request));
-      synchronized (this) {
-        for (int page = first; page < end && reply.hasMore(); page++) {
-          array.readPage(page, reply);
-          array.set(page, FETCHED, true);
-        }
-      }
-      post.recycle(reply);
-      post.stats.add(Count.PAGES_FETCHED, end - first);
+      fetchRun(array, first, end);
       first = end - 1;
     }
   }
 
-  private void lend(Letter letter) {
+  private void fetchRun(PagedArray array, int first, int end) {
+    Out request = new Out().putLong(array.id).putInt(first).putInt(end);
+    request.putBoolean(array.is(first, FETCHED) && !array.isPinned());
+    // Pages that no thread may be using come straight into the array.
+    Object data = array.get();
+    for (int page = first; page < end; page++) {
+      data = array.right(page) == NONE ? data : null;
+    }
+    int count = array.elements(first, end);
+    Object into = data == null ? array.type.newArray(count) : data;
+    Buf<?> elements = array.type.slice(into, data == null ? 0 : first << SHIFT, count);
+    post.freight.order(array.homes[first], Kind.FETCH, request, elements);
+    synchronized (this) {
+      for (int page = first; page < end; page++) {
+        if (data == null) {
+          array.merge(page, into, (page - first) << SHIFT);
+        }
+        array.set(page, FETCHED, true);
+      }
+    }
+    post.stats.add(Count.PAGES_FETCHED, end - first);
+  }
+
+  private synchronized void lend(Letter letter) {
     In request = letter.body();
     PagedArray array = byId.get(request.getLong());
     int first = request.getInt();
     int end = request.getInt();
     boolean subscribes = request.getBoolean() && letter.sender() < Long.SIZE;
-    Out reply = new Out();
-    synchronized (this) {
-      for (int page = first; array != null && page < end; page++) {
-        array.set(page, LENT, true);
-        array.subscribers[page] |= subscribes ? 1L << letter.sender() : 0;
-        // Until now the home wrote this page without notices, and it may be doing so still.
-        if (array.right(page) == WRITE && quiet && array.writePins == 0) {
-          array.setRight(page, READ);
-        } else if (array.right(page) == WRITE) {
-          markDirty(array, page);
-        }
-        array.writePage(page, reply);
+    if (array == null) {
+      post.freight.deliver(letter.sender(), Buf.empty());
+      return;
+    }
+    for (int page = first; page < end; page++) {
+      array.set(page, LENT, true);
+      array.subscribers[page] |= subscribes ? 1L << letter.sender() : 0;
+      // Until now the home wrote this page without notices, and it may be doing so still.
+      if (array.right(page) == WRITE && quiet && array.writePins == 0) {
+        array.setRight(page, READ);
+      } else if (array.right(page) == WRITE) {
+        markDirty(array, page);
       }
     }
-    post.reply(letter, reply);
+    Buf<?> elements = array.type.slice(array.snapshot(first, end), 0, array.elements(first, end));
+    post.freight.deliver(letter.sender(), elements);
+  }
+
+  /** Returns the runs of a diff that is about to be sent. */
+  Out counted(Diff diff) {
+    Out runs = diff.runs();
+    post.stats.add(Count.DIFF_BYTES, runs.size());
+    return runs;
   }
 
   private void takeDiffs(Letter letter) {

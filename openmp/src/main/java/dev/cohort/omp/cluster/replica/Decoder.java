@@ -38,9 +38,6 @@ public final class Decoder {
   }
 
   void apply(In update) {
-    if (!update.hasMore()) {
-      return;
-    }
     for (int count = update.getInt(); count > 0; count--) {
       words.add(update.getString());
     }
@@ -52,7 +49,9 @@ public final class Decoder {
         unmadeStatics.put(word(definition), id);
       }
     }
-    List.copyOf(unmade.keySet()).forEach(this::resolve);
+    while (!unmade.isEmpty()) {
+      resolve(unmade.keySet().iterator().next());
+    }
     for (In changes = update.getPart(); changes.hasMore(); ) {
       replicas.withId(changes.getLong()).apply(changes.getPart(), this);
     }
@@ -62,6 +61,20 @@ public final class Decoder {
   /** Returns the next of the values that the sender added, or null if there is none. */
   public @Nullable Object next() {
     return values.hasMore() ? get(values) : null;
+  }
+
+  /** Returns what {@link Encoder#addRegion} added. */
+  public Object nextRegion() {
+    int known = values.getInt();
+    if (known < 0) {
+      replicas.regions.add(method(values));
+    }
+    Method factory = known < 0 ? replicas.regions.getLast() : replicas.regions.get(known);
+    @Nullable Object[] captured = new Object[factory.getParameterCount()];
+    for (int i = 0; i < captured.length; i++) {
+      captured[i] = get(values);
+    }
+    return Layout.call(factory, captured);
   }
 
   @Nullable Object get(In in) {
@@ -98,7 +111,7 @@ public final class Decoder {
   }
 
   private Object resolve(long id) {
-    In definition = unmade.get(id);
+    In definition = unmade.isEmpty() ? null : unmade.get(id);
     if (definition != null) {
       make(id, definition.copy());
     }

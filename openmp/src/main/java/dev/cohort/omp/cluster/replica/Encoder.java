@@ -3,7 +3,6 @@ package dev.cohort.omp.cluster.replica;
 import dev.cohort.omp.cluster.replica.Values.Tag;
 import dev.cohort.omp.cluster.wire.Elements;
 import dev.cohort.omp.cluster.wire.Out;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.util.LinkedHashMap;
@@ -31,6 +30,24 @@ public final class Encoder {
   /** Adds a value that keeps its identity, for {@link Decoder#next}. */
   public void add(@Nullable Object value, String name) {
     putRequired(values, value, name);
+  }
+
+  /**
+   * Adds the body of a region, for {@link Decoder#nextRegion}. No program can tell its identity, so
+   * it goes by value. Only the master's forks may, which all nodes read in turn.
+   */
+  public void addRegion(Object region) {
+    Lambda lambda = Objects.requireNonNull(Lambda.of(region.getClass()));
+    int known = replicas.regions.indexOf(lambda.factory);
+    values.putInt(known);
+    if (known < 0) {
+      replicas.regions.add(lambda.factory);
+      putMethod(values, lambda.factory);
+    }
+    @Nullable Object[] captured = lambda.captured(region);
+    for (int i = 0; i < captured.length; i++) {
+      putRequired(values, captured[i], lambda.name(i));
+    }
   }
 
   /** Adds a value of which each reader gets a copy, to any depth of arrays. */
@@ -112,6 +129,9 @@ public final class Encoder {
     if (shape != Shape.REFERENCES && shape != Shape.LAMBDA && shape != Shape.REBUILT) {
       return shape == Shape.FOREIGN ? value : null;
     }
+    if (value != null && replicas.isShared(value)) {
+      return null;
+    }
     return Values.reachable(
             new Object[] {value},
             each -> Shape.of(each) != Shape.FIELDS && !replicas.isShared(each))
@@ -139,8 +159,11 @@ public final class Encoder {
   }
 
   private void putValue(Out out, Object value) {
-    Lambda lambda = Lambda.of(value.getClass());
-    if (value instanceof String text) {
+    Elements primitive = Elements.ofBox(value);
+    Lambda lambda = primitive != null ? null : Lambda.of(value.getClass());
+    if (primitive != null) {
+      out.putEnum(Tag.BOX).putEnum(primitive).putLong(Elements.bitsOf(value));
+    } else if (value instanceof String text) {
       out.putEnum(Tag.STRING).putString(text);
     } else if (value instanceof Class<?> type) {
       putClass(out.putEnum(Tag.CLASS), type);
@@ -148,9 +171,6 @@ public final class Encoder {
       putWord(putClass(out.putEnum(Tag.ENUM), constant.getDeclaringClass()), constant.name());
     } else if (lambda != null) {
       putMethod(out.putEnum(Tag.LAMBDA), lambda.factory);
-    } else if (Shape.BOXES.contains(value.getClass())) {
-      Class<?> primitive = MethodType.methodType(value.getClass()).unwrap().returnType();
-      out.putEnum(Tag.BOX).putEnum(Elements.of(primitive)).putLong(Elements.bitsOf(value));
     } else {
       out.putEnum(value == System.out ? Tag.OUT : Tag.ERR);
     }

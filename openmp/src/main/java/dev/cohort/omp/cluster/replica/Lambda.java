@@ -2,6 +2,7 @@ package dev.cohort.omp.cluster.replica;
 
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +25,14 @@ final class Lambda {
   /** The field of each captured value. */
   private final int[] fields;
 
+  private final String[] names;
+
   private Lambda(Class<?> type, Method factory) {
     this.factory = factory;
     layout = Layout.ofInstances(type);
     fields = new int[factory.getParameterCount()];
     Arrays.setAll(fields, i -> layout.indexOf(type, "arg$" + (i + 1)));
+    names = Arrays.stream(factory.getParameters()).map(Lambda::nameOf).toArray(String[]::new);
   }
 
   /** Returns null if the class is not one of the program's lambdas. */
@@ -67,13 +71,19 @@ final class Lambda {
 
   @Nullable Object[] captured(Object lambda) {
     @Nullable Object[] values = new Object[fields.length];
-    Arrays.setAll(values, i -> layout.get(fields[i], lambda));
+    for (int i = 0; i < values.length; i++) {
+      values[i] = layout.get(fields[i], lambda);
+    }
     return values;
   }
 
   /** Returns the name of a captured variable, without what the translator has added to it. */
   String name(int capture) {
-    String name = factory.getParameters()[capture].getName();
+    return names[capture];
+  }
+
+  private static String nameOf(Parameter capture) {
+    String name = capture.getName();
     return name.indexOf('$') > 0 ? name.substring(0, name.indexOf('$')) : name;
   }
 }

@@ -57,12 +57,12 @@ final class PrimitivesReplica extends Replica implements Cells {
 
   @Override
   public long bits(int cell) {
-    return Elements.bitsAt(object, cell);
+    return type.bitsAt(object, cell);
   }
 
   @Override
   public void store(int cell, long bits) {
-    Array.set(object, cell, type.box(bits));
+    type.store(object, cell, bits);
   }
 
   @Override

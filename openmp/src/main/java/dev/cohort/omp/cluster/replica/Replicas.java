@@ -8,6 +8,7 @@ import dev.cohort.omp.cluster.wire.Out;
 import dev.cohort.omp.cluster.wire.Post;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -39,7 +40,11 @@ public final class Replicas {
   final ClassLoader loader;
   final List<Replica> all = new ArrayList<>();
 
+  /** The factories of the regions so far, in the order of their first forks. */
+  final List<Method> regions = new ArrayList<>();
+
   private final Pages pages;
+  private final Decoder ofNothing = new Decoder(this, 0);
   private final Map<Long, Replica> byId = new HashMap<>();
   private final IdentityHashMap<Object, Replica> byObject = new IdentityHashMap<>();
   private final Set<String> absentNames = ConcurrentHashMap.newKeySet();
@@ -68,6 +73,9 @@ public final class Replicas {
 
   /** Applies another node's update, all but what {@link #fill} does. */
   public Decoder apply(int sender, In update) {
+    if (!update.hasMore()) {
+      return ofNothing;
+    }
     Decoder decoder = new Decoder(this, sender);
     decoding = decoder;
     try {
@@ -270,7 +278,7 @@ public final class Replicas {
   public Out sweep(Object region, List<Long> held) {
     Out forgotten = new Out();
     pages.reap().forEach(forgotten::putLong);
-    if (weightSinceSweep < weightAtSweep + LEAST_GARBAGE) {
+    if (++weightSinceSweep < weightAtSweep + LEAST_GARBAGE) {
       return forgotten;
     }
     List<@Nullable Object> roots = new ArrayList<>(List.of(region));

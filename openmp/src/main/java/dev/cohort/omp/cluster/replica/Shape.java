@@ -1,7 +1,7 @@
 package dev.cohort.omp.cluster.replica;
 
 import dev.cohort.omp.cluster.page.PagedArray;
-import java.util.Set;
+import dev.cohort.omp.cluster.wire.Elements;
 import org.jspecify.annotations.Nullable;
 
 /** How an object gets to other nodes. */
@@ -25,17 +25,6 @@ enum Shape {
   /** It does not. */
   FOREIGN;
 
-  static final Set<Class<?>> BOXES =
-      Set.of(
-          Boolean.class,
-          Byte.class,
-          Character.class,
-          Short.class,
-          Integer.class,
-          Long.class,
-          Float.class,
-          Double.class);
-
   private static final ClassValue<Shape> BY_CLASS =
       new ClassValue<>() {
         @Override
@@ -51,14 +40,16 @@ enum Shape {
               || (!type.getModule().isNamed() && Layout.factoryOf(type) != null)) {
             return FIELDS;
           }
-          boolean canonical = type == Class.class || Enum.class.isAssignableFrom(type);
-          return canonical || BOXES.contains(type) ? VALUE : REBUILT;
+          return type == Class.class || Enum.class.isAssignableFrom(type) ? VALUE : REBUILT;
         }
       };
 
   @SuppressWarnings("ReferenceEquality") // A program can tell an interned string from its like.
   static Shape of(@Nullable Object object) {
-    if (object == null || object == System.out || object == System.err) {
+    if (object == null
+        || object == System.out
+        || object == System.err
+        || Elements.ofBox(object) != null) {
       return VALUE;
     }
     if (object instanceof String text) {

@@ -69,8 +69,7 @@ final class Values {
 
   /** Returns whether a variable that held one value and holds another is unchanged. */
   static boolean same(@Nullable Object one, @Nullable Object other) {
-    return one == other
-        || (one != null && Shape.BOXES.contains(one.getClass()) && one.equals(other));
+    return one == other || (one != null && Elements.ofBox(one) != null && one.equals(other));
   }
 
   /** Returns the objects that one refers to, as far as they can be seen. */

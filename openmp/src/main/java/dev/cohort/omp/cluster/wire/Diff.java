@@ -8,12 +8,24 @@ import org.jspecify.annotations.Nullable;
  * which another writer may have changed.
  */
 public final class Diff {
-  private Diff() {}
+  private final byte[] before;
+  private final byte[] after;
+  private final int width;
+
+  private Diff(byte[] before, byte[] after, Elements type) {
+    this.before = before;
+    this.after = after;
+    width = type.width;
+  }
 
   /** Returns what makes {@code after} of {@code before}, or null if they are the same. */
-  public static @Nullable Out between(byte[] before, byte[] after, Elements type) {
-    int width = type.width;
-    Out runs = null;
+  public static @Nullable Diff between(byte[] before, byte[] after, Elements type) {
+    return Arrays.equals(before, after) ? null : new Diff(before, after, type);
+  }
+
+  /** Finds the runs, which a page's sole writer is spared. */
+  public Out runs() {
+    Out runs = new Out();
     for (int at = 0; at < after.length; ) {
       int same = Arrays.mismatch(before, at, after.length, after, at, after.length);
       if (same < 0) {
@@ -21,22 +33,20 @@ public final class Diff {
       }
       int start = at + same - same % width;
       at = start + width;
-      while (at < after.length && differs(before, after, at, width)) {
+      while (at < after.length && differs(at)) {
         at += width;
       }
-      runs = runs == null ? new Out() : runs;
       runs.putChar(start / width).putBytes(after, start, at - start);
     }
     return runs;
   }
 
-  private static boolean differs(byte[] before, byte[] after, int at, int width) {
-    for (int i = at; i < at + width; i++) {
-      if (before[i] != after[i]) {
-        return true;
-      }
-    }
-    return false;
+  private boolean differs(int at) {
+    return switch (width) {
+      case Long.BYTES -> (long) Out.LONG.get(before, at) != (long) Out.LONG.get(after, at);
+      case Integer.BYTES -> (int) Out.INT.get(before, at) != (int) Out.INT.get(after, at);
+      default -> before[at] != after[at] || before[at + width - 1] != after[at + width - 1];
+    };
   }
 
   /** Changes the page that starts at an element of an array, and its image if there is one. */

@@ -1,8 +1,11 @@
 package dev.cohort.omp.cluster.wire;
 
+import dev.cohort.mpi.Buf;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.reflect.Array;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /** The primitive types, and how their values become bytes and back, bit for bit. */
 public enum Elements {
@@ -43,6 +46,42 @@ public enum Elements {
     return of(array.getClass().getComponentType());
   }
 
+  /** Returns the constant for a boxed primitive, or null for any other object. */
+  public static @Nullable Elements ofBox(Object value) {
+    return switch (value) {
+      case Long _ -> LONG;
+      case Double _ -> DOUBLE;
+      case Integer _ -> INT;
+      case Float _ -> FLOAT;
+      case Boolean _ -> BOOLEAN;
+      case Character _ -> CHAR;
+      case Short _ -> SHORT;
+      case Byte _ -> BYTE;
+      default -> null;
+    };
+  }
+
+  /** Returns an array of so many zeros. */
+  public Object newArray(int length) {
+    return Array.newInstance(layout.carrier(), length);
+  }
+
+  /** Returns a range of an array, for MPI. */
+  public Buf<?> slice(Object array, int from, int count) {
+    Buf<?> whole =
+        switch (this) {
+          case BOOLEAN -> Buf.of((boolean[]) array);
+          case BYTE -> Buf.of((byte[]) array);
+          case CHAR -> Buf.of((char[]) array);
+          case SHORT -> Buf.of((short[]) array);
+          case INT -> Buf.of((int[]) array);
+          case LONG -> Buf.of((long[]) array);
+          case FLOAT -> Buf.of((float[]) array);
+          case DOUBLE -> Buf.of((double[]) array);
+        };
+    return whole.slice(from, count);
+  }
+
   /** Copies elements of an array to bytes. */
   public void copyOut(Object array, int from, int count, byte[] bytes, int offset) {
     if (array instanceof boolean[] flags) {
@@ -66,17 +105,31 @@ public enum Elements {
   }
 
   /** Returns the bits of one element of an array. */
-  public static long bitsAt(Object array, int index) {
-    return switch (array) {
-      case double[] a -> Double.doubleToRawLongBits(a[index]);
-      case int[] a -> a[index];
-      case long[] a -> a[index];
-      case float[] a -> Float.floatToRawIntBits(a[index]);
-      case boolean[] a -> a[index] ? 1 : 0;
-      case byte[] a -> a[index];
-      case char[] a -> a[index];
-      default -> ((short[]) array)[index];
+  public long bitsAt(Object array, int index) {
+    return switch (this) {
+      case BOOLEAN -> ((boolean[]) array)[index] ? 1 : 0;
+      case BYTE -> ((byte[]) array)[index];
+      case CHAR -> ((char[]) array)[index];
+      case SHORT -> ((short[]) array)[index];
+      case INT -> ((int[]) array)[index];
+      case LONG -> ((long[]) array)[index];
+      case FLOAT -> Float.floatToRawIntBits(((float[]) array)[index]);
+      case DOUBLE -> Double.doubleToRawLongBits(((double[]) array)[index]);
     };
+  }
+
+  /** Gives one element of an array these bits. */
+  public void store(Object array, int index, long bits) {
+    switch (this) {
+      case BOOLEAN -> ((boolean[]) array)[index] = bits != 0;
+      case BYTE -> ((byte[]) array)[index] = (byte) bits;
+      case CHAR -> ((char[]) array)[index] = (char) bits;
+      case SHORT -> ((short[]) array)[index] = (short) bits;
+      case INT -> ((int[]) array)[index] = (int) bits;
+      case LONG -> ((long[]) array)[index] = bits;
+      case FLOAT -> ((float[]) array)[index] = Float.intBitsToFloat((int) bits);
+      case DOUBLE -> ((double[]) array)[index] = Double.longBitsToDouble(bits);
+    }
   }
 
   /** Puts the bits of one element into the bytes that {@link #copyOut} made. */

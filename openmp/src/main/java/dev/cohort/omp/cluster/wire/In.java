@@ -19,6 +19,10 @@ public final class In {
     return next < end;
   }
 
+  int left() {
+    return end - next;
+  }
+
   public int getByte() {
     return bytes[skip(1)];
   }
@@ -52,11 +56,7 @@ public final class In {
   }
 
   public byte[] getBytes() {
-    return getBytes(getInt());
-  }
-
-  /** Returns bytes whose count the reader knows. */
-  public byte[] getBytes(int count) {
+    int count = getInt();
     int at = skip(count);
     return Arrays.copyOfRange(bytes, at, at + count);
   }

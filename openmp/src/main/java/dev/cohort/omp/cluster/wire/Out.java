@@ -1,5 +1,6 @@
 package dev.cohort.omp.cluster.wire;
 
+import dev.cohort.mpi.Buf;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -75,7 +76,12 @@ public final class Out {
 
   /** Adds a part, for {@link In#getPart}. */
   public Out putPart(Out part) {
-    return putBytes(part.array(), 0, part.size());
+    return putBytes(part.bytes, 0, part.size);
+  }
+
+  /** Adds what a reader has left as a part, and leaves the reader as it is. */
+  public Out putPart(In part) {
+    return putBytes(part.array(), part.skip(0), part.left());
   }
 
   /** Adds elements of a primitive array. */
@@ -102,16 +108,11 @@ public final class Out {
 
   /** Returns a reader of what has been written. */
   public In read() {
-    return new In(array(), 0, size());
+    return new In(bytes, 0, size);
   }
 
-  Out clear() {
-    size = 0;
-    return this;
-  }
-
-  byte[] array() {
-    return bytes;
+  Buf<byte[]> bytes() {
+    return Buf.of(bytes).slice(0, size);
   }
 
   /** Makes the message longer, and returns where the new bytes start. */
@@ -128,7 +129,7 @@ public final class Out {
     if (needed > LONGEST) {
       throw new IllegalStateException("one synchronisation cannot send a node more than 2 GiB");
     }
-    bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length + 64, (int) needed, LONGEST));
+    bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length + 128, (int) needed, LONGEST));
   }
 
   private static VarHandle view(Class<?> arrayType) {

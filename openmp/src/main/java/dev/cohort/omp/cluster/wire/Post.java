@@ -14,7 +14,6 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -32,32 +31,31 @@ public final class Post {
    */
   public record Letter(Kind kind, int sender, long epoch, int ticket, In body) {}
 
-  private record Sending(Request request, Out message) {}
-
   private static final Kind[] KINDS = Kind.values();
-  private static final long SPIN_NANOS = 3_000;
-  private static final long YIELD_NANOS = 3_000_000;
-  private static final long CLERK_YIELD_NANOS = 100_000;
-  private static final long SLICE_NANOS = 1_000_000;
-  private static final long SHORTEST_NAP = 10_000;
-  private static final long LONGEST_NAP = 1_000_000;
-  private static final long CLERK_LONGEST_NAP = 5_000_000;
+  private static final int LETTERS = 0;
+
+  /** A letter of up to so many bytes leaves at once, unless its receiver is far behind. */
+  private static final int SHORT = 16 << 10;
 
   public final int node;
   public final int nodes;
   public final Stats stats = new Stats();
+  public final Freight freight;
 
   private final Comm comm;
   private final Map<Kind, Consumer<Letter>> handlers = new EnumMap<>(Kind.class);
   private final ReentrantLock handling = new ReentrantLock();
   private final List<Letter> early = new ArrayList<>();
-  private final Queue<Sending> sending = new ConcurrentLinkedQueue<>();
-  private final Buffers buffers = new Buffers();
+  private final Queue<Request> sending = new ConcurrentLinkedQueue<>();
+  private final Patience ofWaiters = new Patience(3_000_000, 1_000_000);
+
+  /** Each look takes a processor from the program, so it looks seldom unless it is needed. */
+  private final Patience ofClerk = new Patience(100_000, 20_000_000);
+
   private final Map<Integer, In> replies = new ConcurrentHashMap<>();
   private final AtomicInteger tickets = new AtomicInteger();
   private final AtomicInteger waiters = new AtomicInteger();
   private volatile long epoch;
-  private volatile long crowdedUntil = System.nanoTime();
   private volatile long lastAsked = System.nanoTime();
   private volatile boolean closed;
 
@@ -66,6 +64,7 @@ public final class Post {
     this.comm = comm;
     node = comm.rank();
     nodes = comm.size();
+    freight = new Freight(comm, this);
     handle(Kind.REPLY, this::takeReply);
   }
 
@@ -89,36 +88,43 @@ public final class Post {
       }
       return;
     }
-    dispatch(to, begin(kind, ticket).append(body));
+    finishLater(comm.async().send(begin(kind, ticket).append(body).bytes(), to, LETTERS));
   }
 
-  /** Begins a message to another node, for {@link #dispatch}, which spares it a copy. */
+  /** Begins a message for {@link #sendToAll}. */
   public Out begin(Kind kind) {
     return begin(kind, 0);
   }
 
   private Out begin(Kind kind, int ticket) {
-    return buffers.out().putEnum(kind).putLong(epoch).putInt(ticket);
+    return new Out().putEnum(kind).putLong(epoch).putInt(ticket);
   }
 
-  /** Sends a message from {@link #begin}, which the caller gives up. */
-  public void dispatch(int to, Out message) {
-    Request request = comm.async().send(Buf.of(message.array()).slice(0, message.size()), to, 0);
-    if (request.test()) {
-      buffers.recycle(message);
-    } else {
-      sending.add(new Sending(request, message));
+  /** Sends all other nodes a message from {@link #begin}. No handler may, since it can wait. */
+  public void sendToAll(Out message) {
+    Buf<byte[]> bytes = message.bytes();
+    for (int step = 1; step < nodes; step++) {
+      int to = (node + step) % nodes;
+      if (message.size() <= SHORT) {
+        // Unlike a request, this leaves MPI's helper thread asleep.
+        comm.send(bytes, to, LETTERS);
+      } else {
+        finishLater(comm.async().send(bytes, to, LETTERS));
+      }
+    }
+  }
+
+  void finishLater(Request send) {
+    if (!send.test()) {
+      sending.add(send);
     }
   }
 
   /** Waits until all messages have left. A long one would crawl while this node computes. */
   public void awaitSent() {
-    await(sending::isEmpty);
-  }
-
-  /** Takes back the bytes of a message from another node, of which nothing is read any more. */
-  public void recycle(In message) {
-    buffers.recycle(message);
+    if (!sending.isEmpty()) {
+      await(sending::isEmpty);
+    }
   }
 
   /** Sends a message, and returns the ticket for {@link #awaitReply}. */
@@ -155,14 +161,18 @@ public final class Post {
     boolean interrupted = false;
     waiters.incrementAndGet();
     try {
-      for (long since = System.nanoTime(); !condition.getAsBoolean(); ) {
+      long since = 0;
+      boolean idle = false;
+      do {
         if (handleOne()) {
-          since = System.nanoTime();
+          idle = false;
         } else {
+          since = idle ? since : System.nanoTime();
+          idle = true;
           interrupted |= Thread.interrupted();
-          pause(since, YIELD_NANOS, LONGEST_NAP);
+          ofWaiters.pause(since);
         }
-      }
+      } while (!condition.getAsBoolean());
     } finally {
       waiters.decrementAndGet();
       if (interrupted) {
@@ -171,29 +181,11 @@ public final class Post {
     }
   }
 
-  private void pause(long since, long yielding, long longestNap) {
-    long now = System.nanoTime();
-    long idle = now - since;
-    if (idle < SPIN_NANOS) {
-      Thread.onSpinWait();
-    } else if (idle < yielding && now - crowdedUntil >= 0) {
-      Thread.yield();
-      // Beside a thread that computes, each yield costs a whole time slice, and a nap does not.
-      long lost = System.nanoTime() - now;
-      if (lost > SLICE_NANOS) {
-        crowdedUntil = now + 4 * Math.min(lost, YIELD_NANOS);
-      }
-    } else {
-      LockSupport.parkNanos(Math.clamp(idle / 16, SHORTEST_NAP, longestNap));
-    }
-  }
-
   /** Serves other nodes, and does a chore between looks, until the post is closed. */
   public void clerk(Runnable chore) {
     while (!closed) {
       if (waiters.get() > 0 || !handleOne()) {
-        // Each look takes a processor from the program, so it looks seldom unless it is needed.
-        pause(lastAsked, CLERK_YIELD_NANOS, CLERK_LONGEST_NAP);
+        ofClerk.pause(lastAsked);
       }
       chore.run();
     }
@@ -204,17 +196,16 @@ public final class Post {
       return false;
     }
     try {
-      while (!sending.isEmpty() && sending.element().request.test()) {
-        buffers.recycle(sending.remove().message);
+      while (!sending.isEmpty() && sending.element().test()) {
+        sending.remove();
       }
-      Message message = comm.tryMatchedProbe(Mpi.ANY_SOURCE, 0).orElse(null);
+      Message message = comm.tryMatchedProbe(Mpi.ANY_SOURCE, LETTERS).orElse(null);
       if (message == null) {
         return false;
       }
-      int length = (int) message.status().bytes();
-      byte[] bytes = buffers.bytes(length);
+      byte[] bytes = new byte[(int) message.status().bytes()];
       int sender = message.receive(Buf.of(bytes)).source();
-      In in = new In(bytes, 0, length);
+      In in = new In(bytes, 0, bytes.length);
       Kind kind = in.getEnum(KINDS);
       if (kind.timed && waiters.get() == 0) {
         lastAsked = System.nanoTime();
@@ -269,9 +260,7 @@ public final class Post {
   public void close() {
     // A synchronous message comes after all others of its sender, so none is left over.
     for (int other = 0; other < nodes; other++) {
-      Out nothing = new Out().putEnum(Kind.REPLY).putLong(0).putInt(0);
-      Buf<byte[]> last = Buf.of(nothing.array()).slice(0, nothing.size());
-      sending.add(new Sending(comm.async().sendSynchronous(last, other, 0), nothing));
+      finishLater(comm.async().sendSynchronous(begin(Kind.REPLY).bytes(), other, LETTERS));
     }
     awaitSent();
     Request all = comm.async().barrier();

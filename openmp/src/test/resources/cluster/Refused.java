@@ -103,6 +103,39 @@ class Refused {
     }
   }
 
+  static class TwoOperators implements Runnable {
+    public void run() {
+      long mixed = 1;
+      //omp parallel for
+      for (int i = 0; i < 2; i++) {
+        if (i == 0) {
+          //omp critical
+          mixed += 2;
+        } else {
+          //omp critical
+          mixed ^= 4;
+        }
+      }
+    }
+  }
+
+  static class ReadInUpdate implements Runnable {
+    public void run() {
+      long[] counts = new long[2];
+      long sum = 0;
+      //omp parallel for
+      for (int i = 0; i < 2; i++) {
+        if (i == 0) {
+          //omp critical
+          counts[1]++;
+        } else {
+          //omp critical
+          sum += counts[0];
+        }
+      }
+    }
+  }
+
   static class LateInitialiser implements Runnable {
     static class Clock {
       static final long START = System.nanoTime();

@@ -1,6 +1,5 @@
 package dev.cohort.omp.cluster;
 
-import dev.cohort.omp.cluster.Totals.Cell;
 import dev.cohort.omp.cluster.wire.Cells;
 import dev.cohort.omp.cluster.wire.In;
 import dev.cohort.omp.cluster.wire.Kind;
@@ -40,7 +39,7 @@ final class Tallies {
     }
   }
 
-  private record Updated(Cell cell, Tally tally) {}
+  private record Entry(Cells cells, Tally tally) {}
 
   /** One interval's exchange. */
   private final class Round {
@@ -69,8 +68,9 @@ final class Tallies {
 
   private final Memory memory;
   private final Post post;
-  private final Map<Place, Updated> updated = new HashMap<>();
-  private final Map<Place, Cell> consulted = new HashMap<>();
+  private final Totals totals;
+  private final Map<Place, Entry> updated = new HashMap<>();
+  private final Map<Place, Entry> consulted = new HashMap<>();
 
   /** By interval, in a ring. No node is more than two ahead, as after a join and a fork. */
   private final Round[] rounds = new Round[4];
@@ -85,6 +85,7 @@ final class Tallies {
   Tallies(Memory memory, Runnable wakeClerk) {
     this.memory = memory;
     post = memory.post;
+    totals = new Totals(memory);
     Arrays.setAll(rounds, _ -> new Round());
     round = rounds[0];
     post.handle(
@@ -148,31 +149,38 @@ final class Tallies {
     }
     Place place = new Place(holder, declarer, field, index);
     if (op == null) {
-      consulted.computeIfAbsent(place, this::cellOf);
+      consulted.computeIfAbsent(place, this::entryFor);
       return;
     }
-    Updated known = updated.get(place);
-    Cell cell = known == null ? cellOf(place) : known.cell;
-    if (known == null && cell != null) {
-      Tally tally = new Tally(post.node, op);
-      tally.before = cell.cells().bits(cell.index());
-      tally.factor = factor;
-      updated.put(place, new Updated(cell, tally));
-    } else if (known != null && known.tally.operator != op) {
+    Entry known = updated.get(place);
+    if (known == null) {
+      Entry entry = entryFor(place);
+      if (entry != null) {
+        entry.tally.operator = op;
+        entry.tally.before = entry.cells.bits(entry.tally.cell);
+        entry.tally.factor = factor;
+        updated.put(place, entry);
+      }
+    } else if (known.tally.operator != op) {
       known.tally.operator = null;
-    } else if (known != null && op == Reduction.PRODUCT) {
-      known.tally.multiply(known.cell.cells().type(known.cell.index()), factor);
+    } else if (op == Reduction.PRODUCT) {
+      known.tally.multiply(known.cells.type(known.tally.cell), factor);
     }
   }
 
-  private @Nullable Cell cellOf(Place place) {
+  /** Returns null if the variable is this node's alone. */
+  private @Nullable Entry entryFor(Place place) {
     return memory.compute(
         () -> {
           Cells cells = memory.replicas.cellsOf(place.holder);
-          if (cells == null || place.field == null) {
-            return cells == null ? null : new Cell(cells, place.index);
+          if (cells == null) {
+            return null;
           }
-          return new Cell(cells, memory.replicas.cellOf(place.holder, place.declarer, place.field));
+          int cell =
+              place.field == null
+                  ? place.index
+                  : memory.replicas.cellOf(place.holder, place.declarer, place.field);
+          return new Entry(cells, new Tally(post.node, cells.id(), cell));
         });
   }
 
@@ -193,15 +201,16 @@ final class Tallies {
 
   private Out take() {
     Out tallies = new Out();
-    for (Updated each : updated.values()) {
-      Cells cells = each.cell.cells();
-      each.tally.after = cells.bits(each.cell.index());
-      each.tally.atHome = cells.isHome(each.cell.index());
-      cells.remember(each.cell.index(), each.tally.after);
-      each.cell.write(tallies, each.tally);
+    for (Entry each : updated.values()) {
+      Tally tally = each.tally;
+      tally.after = each.cells.bits(tally.cell);
+      tally.atHome = each.cells.isHome(tally.cell);
+      each.cells.remember(tally.cell, tally.after);
+      tally.write(tallies);
     }
-    for (Cell each : consulted.values()) {
-      each.write(tallies, null);
+    for (Entry each : consulted.values()) {
+      each.tally.onlyReads = true;
+      each.tally.write(tallies);
     }
     updated.clear();
     consulted.clear();
@@ -261,16 +270,12 @@ final class Tallies {
   }
 
   private void addUp(boolean early) {
-    Totals totals = null;
     for (int node = 0; node < post.nodes; node++) {
       In part = round.parts.get(node);
-      if (part != null && part.hasMore()) {
-        totals = totals == null ? new Totals(memory) : totals;
+      if (part != null) {
         totals.add(node, part);
       }
     }
-    if (totals != null) {
-      totals.store(early);
-    }
+    totals.store(early);
   }
 }

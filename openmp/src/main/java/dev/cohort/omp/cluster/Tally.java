@@ -8,10 +8,18 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What one node has done to one variable under a {@code critical} that only updates. */
-final class Tally {
+final class Tally implements Comparable<Tally> {
   private static final Reduction[] OPERATORS = Reduction.values();
 
   final int node;
+
+  /** The variable, as the nodes know it. A cell of -1 is all of an array. */
+  final long holder;
+
+  final int cell;
+
+  /** Whether the bodies have just read it, so that the rest means nothing. */
+  boolean onlyReads;
 
   /** Null if the node has used several. */
   @Nullable Reduction operator;
@@ -26,26 +34,40 @@ final class Tally {
   /** The bits of a long or double: the product of the node's factors. */
   long factor;
 
-  Tally(int node, @Nullable Reduction operator) {
+  Tally(int node, long holder, int cell) {
     this.node = node;
-    this.operator = operator;
+    this.holder = holder;
+    this.cell = cell;
   }
 
   static Tally read(int node, In in) {
-    Tally tally = new Tally(node, in.getBoolean() ? in.getEnum(OPERATORS) : null);
+    Tally tally = new Tally(node, in.getLong(), in.getInt());
+    tally.onlyReads = in.getBoolean();
+    tally.operator = in.getBoolean() ? in.getEnum(OPERATORS) : null;
     tally.atHome = in.getBoolean();
     tally.before = in.getLong();
     tally.after = in.getLong();
-    tally.factor = in.getLong();
+    tally.factor = tally.operator == Reduction.PRODUCT ? in.getLong() : 0;
     return tally;
   }
 
   void write(Out out) {
-    out.putBoolean(operator != null);
+    out.putLong(holder).putInt(cell).putBoolean(onlyReads).putBoolean(operator != null);
     if (operator != null) {
       out.putEnum(operator);
     }
-    out.putBoolean(atHome).putLong(before).putLong(after).putLong(factor);
+    out.putBoolean(atHome).putLong(before).putLong(after);
+    if (operator == Reduction.PRODUCT) {
+      out.putLong(factor);
+    }
+  }
+
+  /** Orders by variable. */
+  @Override
+  public int compareTo(Tally other) {
+    return holder != other.holder
+        ? Long.compare(holder, other.holder)
+        : Integer.compare(cell, other.cell);
   }
 
   void multiply(Elements type, long by) {
@@ -85,6 +107,6 @@ final class Tally {
   }
 
   private static double value(long bits, Elements type) {
-    return ((Number) type.box(bits)).doubleValue();
+    return type == Elements.FLOAT ? Float.intBitsToFloat((int) bits) : real(bits);
   }
 }

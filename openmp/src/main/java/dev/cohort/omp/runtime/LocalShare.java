@@ -15,7 +15,7 @@ final class LocalShare implements Share {
   @Override
   public void awaitTurn(Member member, long iteration) {
     for (int round = 0; turn != iteration; ) {
-      round = member.pause(round);
+      round = member.pauses.pause(round);
     }
   }
 

@@ -3,17 +3,10 @@ package dev.cohort.omp.runtime;
 import dev.cohort.omp.Schedule;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A thread's place in a team. Outside all regions, a thread is the one member of its own team. */
 public final class Member extends Padding {
-  private static final int SPINS = 1000;
-  private static final int YIELDING = SPINS + 1;
-  private static final int DROWSY = SPINS + 2;
-  private static final long YIELD_NANOS = 1_000_000;
-  private static final long SLEEP_NANOS = 1_000_000_000;
-
   /** Holds a thread's innermost member, and the innermost copy of a field. */
   static final class Seat {
     Member member = new Team(null, 1, Nodes.ALONE, Settings.of(System.getenv())).members[0];
@@ -30,6 +23,7 @@ public final class Member extends Padding {
   final int index;
 
   final Tasks tasks;
+  final Pauses pauses;
   volatile @Nullable Thread thread;
 
   /** The regions that it has begun. */
@@ -49,7 +43,6 @@ public final class Member extends Padding {
   private long arrivals;
   private long singles;
   private long singlesBefore;
-  private long yieldingSince;
   private @Nullable Crew crew;
   private @Nullable Cluster cluster;
 
@@ -61,6 +54,7 @@ public final class Member extends Padding {
     partials = team.partials[index];
     settings = team.settings;
     tasks = new Tasks(this);
+    pauses = new Pauses(team);
   }
 
   /** Returns the calling thread's place in its innermost team. */
@@ -341,50 +335,9 @@ public final class Member extends Padding {
     }
   }
 
-  /** Is {@link #pause}, but runs a task if there is one. */
+  /** Is {@link Pauses#pause}, but runs a task if there is one. */
   int idle(int round) {
-    return team.hasTasks && !team.ended && tasks.runOne(null) ? 0 : pause(round);
-  }
-
-  /**
-   * Passes a moment of a wait: it spins, then yields, then sleeps. The caller looks at its
-   * condition between calls, and passes 0 and then what the last call returned.
-   */
-  int pause(int round) {
-    team.requireAlive();
-    if (round < SPINS && !team.crowded) {
-      Thread.onSpinWait();
-      return round + 1;
-    }
-    return rest(round);
-  }
-
-  private int rest(int round) {
-    if (round < YIELDING) {
-      yieldingSince = System.nanoTime();
-    }
-    if (round <= YIELDING && System.nanoTime() - yieldingSince < YIELD_NANOS) {
-      Thread.yield();
-      return YIELDING;
-    }
-    if (round <= DROWSY) {
-      team.expectSleeper();
-      return DROWSY + 1;
-    }
-    boolean interrupted = Thread.interrupted();
-    LockSupport.parkNanos(team, SLEEP_NANOS);
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
-    if (!team.master.isAlive() || (team.parent != null && team.parent.isDismissed())) {
-      team.end();
-    }
-    return DROWSY;
-  }
-
-  /** Tells whether its team is over, and so is any that it started. */
-  private boolean isDismissed() {
-    return team.ended || (team.parent != null && team.parent.isDismissed());
+    return team.hasTasks && !team.ended && tasks.runOne(null) ? 0 : pauses.pause(round);
   }
 
   private void arrive() {
@@ -408,7 +361,7 @@ public final class Member extends Padding {
     for (int round = 0; arrivalsAt(opened, round) < arrivals; ) {
       round = idle(round);
       // A thread that has passed this barrier made its count complete before it finished.
-      if (round >= YIELDING
+      if (Pauses.isLong(round)
           && team.gate.finishes > (regions - 1) * team.members.length
           && team.gate.arrivals < arrivals) {
         throw new IllegalStateException(

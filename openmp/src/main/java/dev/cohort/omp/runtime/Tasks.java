@@ -69,7 +69,7 @@ final class Tasks {
   /** Meanwhile runs only descendants, since the task that waits may hold a lock. */
   void awaitChildren() {
     for (int round = 0; running.children.get() > 0; ) {
-      round = runOne(running) ? 0 : member.pause(round);
+      round = runOne(running) ? 0 : member.pauses.pause(round);
     }
   }
 

@@ -51,6 +51,8 @@ class ProgramsTest {
           Synchronized    | synchronizes on the shared total
           Volatile        | writes the volatile field done of the shared Volatile
           StartedThread   | starts a thread in a parallel region
+          TwoOperators    | update mixed with different operators
+          ReadInUpdate    | update counts[1] while another such body reads it
           LateInitialiser | the first to use the class Refused$LateInitialiser$Clock
           """)
   void whatCouldGoWrongIsRefusedByName(String program, String message) {

@@ -111,7 +111,7 @@ final class JobOptions {
     }
   }
 
-  /** Gives a queued job those that are no JVM options, and leave its placing to the executive. */
+  /** Gives a queued job those that are no JVM options, and do not place ranks. */
   void applyTo(Submission submission) {
     if (ssh != null) {
       submission.ssh(ssh);

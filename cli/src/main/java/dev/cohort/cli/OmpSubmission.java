@@ -11,9 +11,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.zip.ZipFile;
 
 /** Makes a submission of a program with directives, which the executive would not translate. */
 final class OmpSubmission {
+  private static final String HEADER = "contractor.toml";
+
   private OmpSubmission() {}
 
   /**
@@ -21,7 +24,7 @@ final class OmpSubmission {
    */
   static Submission of(JobPart given, OmpOptions omp) throws IOException {
     String program = given.command().program();
-    if (program.endsWith(".toml") || Files.exists(Path.of(program, "contractor.toml"))) {
+    if (program.endsWith(".toml") || Files.exists(Path.of(program, HEADER))) {
       throw new ContractorException(
           "--omp takes a source file, a class or a jar; for a folder, see cohort translate");
     }
@@ -46,6 +49,13 @@ final class OmpSubmission {
     List<String> words = new ArrayList<>(List.of(made.main().split(" ", -1)));
     if (made.compiled().isEmpty() && words.size() == 1) {
       return PlainSubmit.submissionOf(command, false);
+    }
+    if (command.program().endsWith(".jar")) {
+      try (ZipFile jar = new ZipFile(command.program())) {
+        if (jar.getEntry(HEADER) != null) {
+          throw new ContractorException("--omp on several workers takes no jar with a " + HEADER);
+        }
+      }
     }
     String main = words.removeFirst();
     words.addAll(command.arguments());

@@ -7,6 +7,7 @@ import dev.cohort.launcher.JavaCommand;
 import dev.cohort.launcher.LaunchException;
 import dev.cohort.launcher.program.ClassPath;
 import dev.cohort.launcher.program.Executable;
+import dev.cohort.launcher.program.SourceProgram;
 import dev.cohort.launcher.remote.Depot;
 import java.io.IOException;
 import java.net.URL;
@@ -63,14 +64,7 @@ public final class Packer {
     Map<String, String> mains = new HashMap<>(Map.of("", ""));
     for (Map.Entry<String, String> role : header.roles().entrySet()) {
       if (!mains.containsKey(role.getValue())) {
-        Executable one;
-        try {
-          one =
-              Executable.of(
-                  new JavaCommand(base.options(), base.classPath(), role.getValue(), List.of()));
-        } catch (LaunchException e) {
-          throw header.origin().refusal(List.of(role.getKey()), String.valueOf(e.getMessage()));
-        }
+        Executable one = find(role.getKey(), role.getValue(), base, header);
         needed.addAll(one.options());
         entries.addAll(one.classPath());
         compiled.putAll(one.compiled());
@@ -97,6 +91,21 @@ public final class Packer {
         requireNonNull(mains.get(header.manager())),
         requireNonNull(mains.get(header.coordinator())),
         List.copyOf(items));
+  }
+
+  private static Executable find(String key, String program, Executable base, Header header)
+      throws IOException {
+    try {
+      return Executable.of(new JavaCommand(base.options(), base.classPath(), program, List.of()));
+    } catch (LaunchException e) {
+      boolean optionsCount = program.endsWith(".java") && reachCompiler(header.jvmOptions());
+      List<String> keys = optionsCount ? List.of(key, "jvm-options") : List.of(key);
+      throw header.origin().refusal(keys, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static boolean reachCompiler(List<String> jvmOptions) {
+    return !SourceProgram.javacOptions(jvmOptions).equals(SourceProgram.javacOptions(List.of()));
   }
 
   private static String noClass(String name, Path folder) {

@@ -65,6 +65,14 @@ class PackerTest {
         .hasMessageContaining(cause);
   }
 
+  @Test
+  void anOptionThatTheCompilerRefusesNamesItsLine() throws IOException {
+    Files.writeString(folder.resolve("Main.java"), "void main() {}");
+    Files.writeString(
+        folder.resolve(Header.FILE), "workers = 'Main.java'\njvm-options = ['--add-modules=typo']");
+    assertThatThrownBy(() -> pack(".")).hasMessageContainingAll("line 1 and line 2: ", "typo");
+  }
+
   private Program pack(String program, String... classPath) throws IOException {
     return Packer.pack(
         Header.of(program, folder),

@@ -1,30 +1,38 @@
-import dev.cohort.mpi.Buf;
 import dev.cohort.mpi.Mpi;
-import java.lang.management.ManagementFactory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /**
- * Sleeps between barriers for some seconds, and prints the milliseconds of its start and its end.
- * The seconds count from rank 0's "jvm" start, or from the first "barrier".
+ * Sleeps a second between barriers, a number of times. Rank 0 prints the milliseconds in which its
+ * process began and its program ends.
  */
 final class Naps {
-  void main(String[] arguments) {
+  private static final int MILLIS_PER_TICK = 10;
+  private static final int START_FIELD = 21;
+
+  private boolean prints;
+
+  void main(String[] arguments) throws IOException {
     Mpi.run(
         world -> {
-          long[] start = {
-            world.rank() == 0 ? ManagementFactory.getRuntimeMXBean().getStartTime() : 0
-          };
-          world.broadcast(Buf.of(start), 0);
+          prints = world.rank() == 0;
           world.barrier();
-          long from = arguments[1].equals("jvm") ? start[0] : System.currentTimeMillis();
-          for (long second = 1; second <= Integer.parseInt(arguments[0]); second++) {
-            Thread.sleep(Math.max(0, from + 1000 * second - System.currentTimeMillis()));
+          for (int nap = 0; nap < Integer.parseInt(arguments[0]); nap++) {
+            Thread.sleep(1000);
             world.barrier();
           }
-          if (world.rank() == 0) {
-            IO.print(start[0]);
-            IO.print(' ');
-            IO.println(System.currentTimeMillis());
-          }
         });
+    if (prints) {
+      long began = MILLIS_PER_TICK * Long.parseLong(field("/proc/self/stat", START_FIELD));
+      long age = Math.round(1000 * Double.parseDouble(field("/proc/uptime", 0))) - began;
+      long now = System.currentTimeMillis();
+      IO.println(now - age);
+      IO.println(now);
+    }
+  }
+
+  private static String field(String file, int index) throws IOException {
+    return Files.readString(Path.of(file)).split(" ", -1)[index];
   }
 }

@@ -3,10 +3,14 @@ package dev.cohort.mpi.plan;
 import static dev.cohort.mpi.plan.Algorithm.ALL_GATHER_BRUCK;
 import static dev.cohort.mpi.plan.Algorithm.ALL_GATHER_RING;
 import static dev.cohort.mpi.plan.Algorithm.ALL_REDUCE_BUTTERFLY;
+import static dev.cohort.mpi.plan.Algorithm.ALL_REDUCE_CENTRAL;
+import static dev.cohort.mpi.plan.Algorithm.ALL_REDUCE_DIRECT;
 import static dev.cohort.mpi.plan.Algorithm.ALL_REDUCE_HALVING;
 import static dev.cohort.mpi.plan.Algorithm.ALL_REDUCE_RING;
 import static dev.cohort.mpi.plan.Algorithm.ALL_TO_ALL_BRUCK;
 import static dev.cohort.mpi.plan.Algorithm.ALL_TO_ALL_PAIRWISE;
+import static dev.cohort.mpi.plan.Algorithm.BARRIER_CENTRAL;
+import static dev.cohort.mpi.plan.Algorithm.BARRIER_DIRECT;
 import static dev.cohort.mpi.plan.Algorithm.BARRIER_DISSEMINATION;
 import static dev.cohort.mpi.plan.Algorithm.BROADCAST_BINOMIAL;
 import static dev.cohort.mpi.plan.Algorithm.BROADCAST_SCATTER_ALL_GATHER;
@@ -57,8 +61,8 @@ public final class Planner {
     if (ByHost.suits(call, local)) {
       return ByHost.plan(call, local, preferred);
     }
-    return choose(call, preferred == null && local == Placement.CROWD ? forCrowd(call) : preferred)
-        .plan(call);
+    boolean crowd = preferred == null && local == Placement.CROWD;
+    return (crowd ? forCrowd(call) : choose(call, preferred)).plan(call);
   }
 
   /** Returns the names of a collective's algorithms. */
@@ -141,13 +145,16 @@ public final class Planner {
    * Each round of a plan costs every rank of a crowd a turn on a processor, so a short call takes
    * the fewest rounds. The result has the same bits as with the table's choice.
    */
-  private static @Nullable String forCrowd(Call call) {
+  private static Algorithm forCrowd(Call call) {
+    Algorithm usual = select(call);
     if (call.size() <= 2 || call.size() * call.bytes() > 32 * KIB) {
-      return null;
+      return usual;
     }
-    return switch (select(call)) {
-      case BARRIER_DISSEMINATION, ALL_REDUCE_BUTTERFLY -> call.size() <= 4 ? "direct" : "central";
-      default -> null;
+    boolean few = call.size() <= 4;
+    return switch (usual) {
+      case BARRIER_DISSEMINATION -> few ? BARRIER_DIRECT : BARRIER_CENTRAL;
+      case ALL_REDUCE_BUTTERFLY -> few ? ALL_REDUCE_DIRECT : ALL_REDUCE_CENTRAL;
+      default -> usual;
     };
   }
 

@@ -122,6 +122,9 @@ class ResultsTest {
     byte[] struct = Datatype.struct(new long[] {2}, new long[1], List.of(Datatype.INT)).encode();
     Datatype<int[]> pair = Datatype.decode(struct, int[].class);
     assertThat(world.allGatherv(Buf.of(segment, pair)).data()).containsExactly(5, 6);
+    assertThat(world.allGatherv(Buf.over(bytes, 0, 2, Datatype.INT)).data()).containsExactly(5, 6);
+    Datatype<byte[]> located = Datatype.valueIndex(Datatype.INT, Datatype.INT);
+    assertThat(world.allGatherv(Buf.of(segment, located)).data()).isEqualTo(bytes);
   }
 
   @MpiTest(ranks = {1, 2, 3, 4, 5, 6, 7, 8, 9})

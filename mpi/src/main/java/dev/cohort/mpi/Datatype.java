@@ -156,7 +156,6 @@ public final class Datatype<A> {
    * Returns a number and an integer as C lays them out, for {@link Op#MINLOC}. It is the predefined
    * type if there is one: {@code MPI_Type_get_value_index}.
    */
-  @SuppressWarnings("unchecked") // Bytes hold any data.
   public static Datatype<byte[]> valueIndex(Datatype<?> value, Datatype<?> index) {
     List<Datatype<?>> integers = List.of(BYTE, CHAR, SHORT, INT, LONG);
     if (!integers.contains(index)
@@ -169,7 +168,7 @@ public final class Datatype<A> {
     Datatype<byte[]> pair =
         derive(Combiner.VALUE_INDEX, () -> Shapes.pair(value.map, index.map), value, index);
     int place = PREDEFINED.indexOf(pair);
-    return place < 0 ? pair : (Datatype<byte[]>) PREDEFINED.get(place);
+    return place < 0 ? pair : PREDEFINED.get(place).inBytes();
   }
 
   /**
@@ -315,8 +314,11 @@ public final class Datatype<A> {
   }
 
   /** Returns this type for use in a byte array, a byte buffer or a segment's bytes. */
+  @SuppressWarnings("unchecked") // Its array is a byte[].
   public Datatype<byte[]> inBytes() {
-    return new Datatype<>(name, map, construction, byte.class);
+    return component == byte.class
+        ? (Datatype<byte[]>) this
+        : new Datatype<>(name, map, construction, byte.class);
   }
 
   /** Returns this type, marked as being made of instances of another, for operators to combine. */

@@ -43,8 +43,7 @@ final class ResultArray<A> {
           "the result takes its type from the buffer, and neither null nor Buf.empty() has one;"
               + " give an empty array");
     }
-    Class<?> component = buf.base.getClass().getComponentType();
-    return new ResultArray<>(comm, call, component != null ? component : buf.datatype().component);
+    return new ResultArray<>(comm, call, buf.datatype().component);
   }
 
   /** Returns a new array with blocks of these packed sizes. */

@@ -46,7 +46,7 @@ final class Tracing implements Interceptor, Tap.Listener {
     long[] time = new long[1];
     for (int other = 1; rank == 0 && other < all.size(); other++) {
       for (int trip = 0; hosts.of(other) == other && trip < ROUND_TRIPS; trip++) {
-        all.receive(Buf.of(time), other, 0);
+        Uninterrupted.matchedProbe(all, other, 0).receive(Buf.of(time));
         time[0] = System.nanoTime();
         all.send(Buf.of(time), other, 0);
       }
@@ -55,7 +55,7 @@ final class Tracing implements Interceptor, Tap.Listener {
     for (int trip = 0; rank > 0 && hosts.of(rank) == rank && trip < ROUND_TRIPS; trip++) {
       long asked = System.nanoTime();
       all.send(Buf.of(time), 0, 0);
-      all.receive(Buf.of(time), 0, 0);
+      Uninterrupted.matchedProbe(all, 0, 0).receive(Buf.of(time));
       long half = (System.nanoTime() - asked) / 2;
       if (trip == 0 || half < best.error()) {
         best = new Clock(asked + half, time[0] - (asked + half), half);

@@ -235,7 +235,9 @@ class DatatypeValueTest {
   @Test
   void pairsAreFoundOrMade() {
     assertThat(Datatype.valueIndex(DOUBLE, INT)).isSameAs(Datatype.DOUBLE_INT);
-    assertThat(Datatype.valueIndex(INT, INT)).isSameAs(Datatype.INT_INT);
+    assertThat(Datatype.valueIndex(INT, INT))
+        .isEqualTo(Datatype.INT_INT)
+        .hasToString(Datatype.INT_INT.toString());
     assertThat(Datatype.valueIndex(FLOAT, LONG))
         .isEqualTo(Datatype.struct(longs(1, 1), longs(0, 8), List.of(FLOAT, LONG)));
     assertThat(Datatype.valueIndex(DOUBLE, SHORT).extent()).isEqualTo(16);

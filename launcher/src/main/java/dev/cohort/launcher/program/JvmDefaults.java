@@ -52,6 +52,9 @@ final class JvmDefaults {
     for (String type : List.of("Operations", "BlockingOperations", "Buf")) {
       options.add("-XX:CompileCommand=inline,dev.cohort.mpi." + type + "::*");
     }
+    // And for the Status that MPJ Express's programs get from each wait, and mostly drop.
+    options.add("-XX:CompileCommand=inline,mpi.Request::Wait");
+    options.add("-XX:CompileCommand=inline,mpi.Status::of");
     if (heap(host, ranks) <= SMALL_HEAP) {
       // Memory is short. The ranks share the class archive's pages if they need not relocate it,
       // and do without huge pages, which round every area up.

@@ -54,6 +54,24 @@ class RelayTest {
   }
 
   @MpiTest(ranks = 4)
+  void theRootHearsOfAnotherCallWhoeverFindsIt(Comm world) {
+    Buf<int[]> own = Buf.of(new int[1]);
+    Blocks<int[]> all = Blocks.of(Buf.of(new int[4]), new long[] {1, 1, 1, 1});
+    boolean leads = Placement.shareMemory(1, 2) && !Placement.shareMemory(0, 1);
+    if (world.rank() == 2) {
+      world.gather(own, null, 0);
+    } else if (world.rank() == 0 || (world.rank() == 1 && leads)) {
+      assertRefused(
+          ErrorClass.NOT_SAME,
+          () -> world.gatherv(own, all, 0),
+          "rank 2 called gather(int, root 0)",
+          "called gatherv(");
+    } else {
+      world.gatherv(own, all, 0);
+    }
+  }
+
+  @MpiTest(ranks = 4)
   void aBlockOfAnotherTypeFailsOnlyItsReceiver(Comm world) {
     Blocks<int[]> all = Blocks.of(Buf.of(new int[] {5, 6, 7, 8}), new long[] {1, 1, 1, 1});
     int[] own = new int[1];

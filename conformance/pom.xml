@@ -13,6 +13,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <memory.threadsOnly>false</memory.threadsOnly>
     <sockets.threadsOnly>true</sockets.threadsOnly>
     <sockets.leftOut>slow</sockets.leftOut>
   </properties>
@@ -37,6 +38,16 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
+          <!-- It ignores a choice of tags, since no tag marks the invocations on processes. -->
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <groups>any() | none()</groups>
+              <systemPropertyVariables>
+                <junit.jupiter.extensions.autodetection.enabled>${memory.threadsOnly}</junit.jupiter.extensions.autodetection.enabled>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
           <!-- Again without native access, which selects the code for macOS and Windows. Ranks
                that are processes would get it back from the launcher, and so only repeat the first run. -->
           <execution>

@@ -45,7 +45,11 @@ class ForeignFlagsTest {
     assertThat(job.mapping()).isEqualTo(new Mapping(3, false, Binding.SOCKET));
     JavaCommand command = job.parts().getFirst().command();
     assertThat(command.options())
-        .containsExactly("-Xmx1g", "-Dcohort.interface=^lo,^docker0", "-Dcohort.ports=40000-40009");
+        .containsExactly(
+            "-Xmx1g",
+            "-Dcohort.interface=^lo,^docker0",
+            "-Dcohort.ports=40000-40009",
+            "-Dcohort.openMpiVariables=true");
     assertThat(command.classPath())
         .isEqualTo(CommandFixture.join(Api.OPENMPI.classPath(), folder.resolve("out").toString()));
     assertThat(command.arguments()).containsExactly("-np");

@@ -224,6 +224,14 @@ class CollectiveTest {
     assertThat(world.allReduce(1, Op.SUM)).isEqualTo(2);
   }
 
+  /** The exception of a compiled {@code Math.addExact} may have no message. */
+  private static int addOrThrow(int a, int b) {
+    if ((long) a + b > Integer.MAX_VALUE) {
+      throw new ArithmeticException("overflow");
+    }
+    return a + b;
+  }
+
   @MpiTest(ranks = {4, 5})
   void noRankGetsAResultThatAFailureHasSpoilt(Comm world) {
     for (int count : new int[] {1, 100_000}) {
@@ -231,7 +239,7 @@ class CollectiveTest {
       values[count / 2] = world.rank() < 2 ? Integer.MAX_VALUE : 1;
       Fixtures.assertRefused(
           ErrorClass.OP,
-          () -> world.allReduce(Buf.of(values), Op.ofInts(Math::addExact)),
+          () -> world.allReduce(Buf.of(values), Op.ofInts(CollectiveTest::addOrThrow)),
           "overflow");
     }
     int[] uneven = new int[world.rank() == 3 ? 1 : 2];

@@ -115,6 +115,7 @@ class CollectiveTest {
         .isEqualTo(sumsOfUpTo11Ranks("direct"))
         .isEqualTo(sumsOfUpTo11Ranks("butterfly"))
         .isNotEqualTo(sumsOfUpTo11Ranks("ring"));
+    assertThat(sumsOfUpTo11Ranks("board")).isEqualTo(sumsOfUpTo11Ranks("ring"));
   }
 
   private static List<String> sumsOfUpTo11Ranks(String algorithm) {

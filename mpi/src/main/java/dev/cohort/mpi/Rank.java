@@ -1,5 +1,6 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.collective.Boards;
 import dev.cohort.mpi.control.Control;
 import dev.cohort.mpi.diagnosis.Dossier;
 import dev.cohort.mpi.diagnosis.Dossiers;
@@ -30,6 +31,7 @@ final class Rank {
   final Router router;
   final Engine engine;
   final Heap heap;
+  final Boards boards;
   final ContextIds contextIds = new ContextIds();
   final Dossiers dossiers = new Dossiers();
   final Ending ending = new Ending(this);
@@ -82,6 +84,7 @@ final class Rank {
     this.aborter = aborter;
     router = new Wiring(control, cause -> aborter.abort(1, cause)).connect();
     heap = new Heap(Objects.requireNonNull(control.sharedMemoryFile().getParent()), control.rank());
+    boards = new Boards(heap, control.size());
     observers = new Observers(this, control);
     String helper = "cohort-progress-" + control.rank();
     engine = new Engine(observers.tap(router), heap, helper, control.size(), control.isCrowded());

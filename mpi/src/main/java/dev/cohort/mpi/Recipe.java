@@ -2,6 +2,7 @@ package dev.cohort.mpi;
 
 import dev.cohort.mpi.Shape.Role;
 import dev.cohort.mpi.collective.BlockList;
+import dev.cohort.mpi.collective.Boards;
 import dev.cohort.mpi.collective.Purpose;
 import dev.cohort.mpi.collective.Script;
 import dev.cohort.mpi.collective.Typing;
@@ -131,7 +132,8 @@ final class Recipe {
     var typing =
         new Typing(readsInput ? sendType : receiveType, whole, byBlock, sentList, receivedList);
     Placement placement = comm.recipes.placement(comm);
-    script = new Script(context, comm.agenda, planned, placement, reducer, purpose, typing);
+    Boards boards = comm.owner.boards;
+    script = new Script(context, comm.agenda, boards, planned, placement, reducer, purpose, typing);
   }
 
   private @Nullable Neighbors neighbors(Comm comm) {

@@ -68,6 +68,14 @@ final class Instruction {
     }
   }
 
+  /** Leaves a message's payload out, as the peer has the same memory. */
+  void dropPayload() {
+    if (kind <= RECEIVE) {
+      bytes = 0;
+      express = true;
+    }
+  }
+
   private Instruction set(int kind, long bytes) {
     this.kind = kind;
     this.bytes = bytes;

@@ -2,6 +2,7 @@ package dev.cohort.mpi.collective;
 
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
+import dev.cohort.mpi.data.Block;
 import dev.cohort.mpi.data.Reducer;
 import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.engine.Engine;
@@ -33,6 +34,12 @@ public final class Schedule extends Operation {
   private boolean audited;
   private @Nullable Relay relay;
 
+  private @Nullable Booking booking;
+  private boolean mustBook;
+
+  /** The scratch, if all ranks have the same. */
+  private @Nullable Block board;
+
   /** How often a persistent call has run, since those have no order among the others. */
   private long runs;
 
@@ -55,7 +62,8 @@ public final class Schedule extends Operation {
 
   /** Sets up the next run. If it is blocking, the thread that starts it may be kept waiting. */
   public void set(Script script, int sequence, boolean blocking) {
-    if (script.scratchBytes > 0) {
+    mustBook = script.onBoard != null;
+    if (script.scratchBytes > 0 && !mustBook) {
       scratch.scratch(script.scratchBytes);
     }
     this.sequence =
@@ -89,7 +97,28 @@ public final class Schedule extends Operation {
       relay = new Relay(this, script, script.itinerary, sequence);
       start(engine, relay);
     } else {
-      advance(engine, blocking);
+      goOn(engine, blocking);
+    }
+  }
+
+  private void goOn(Engine engine, boolean fresh) {
+    if (mustBook) {
+      mustBook = false;
+      booking = booking == null ? new Booking() : booking;
+      start(engine, booking.set(Objects.requireNonNull(script), sequence));
+    } else {
+      advance(engine, fresh);
+    }
+  }
+
+  /** With no board, each rank has scratch of its own, and the messages carry the data. */
+  private void onBooked(@Nullable Block booked) {
+    long bytes = Objects.requireNonNull(script).scratchBytes;
+    board = booked;
+    if (booked == null) {
+      scratch.scratch(bytes);
+    } else {
+      Boards.open(booked, scratch, bytes);
     }
   }
 
@@ -107,13 +136,17 @@ public final class Schedule extends Operation {
       fail(child instanceof Receive received ? withBothCalls(error, received) : error);
       if (child instanceof Audit failed && failed.isInVain()) {
         next = Integer.MAX_VALUE;
+        mustBook = false;
       }
+    }
+    if (child instanceof Booking done) {
+      onBooked(done.board);
     }
     if (--running == 0) {
       sendsUsed = 0;
       receivesUsed = 0;
       if (!advancing) {
-        advance(engine, false);
+        goOn(engine, false);
       }
     }
   }
@@ -133,7 +166,8 @@ public final class Schedule extends Operation {
    */
   private void advance(Engine engine, boolean fresh) {
     Script script = Objects.requireNonNull(this.script);
-    Instruction[] instructions = script.instructions;
+    Instruction[] instructions =
+        board == null ? script.instructions : Objects.requireNonNull(script.onBoard);
     advancing = true;
     int at = next;
     for (; at < instructions.length; at++) {
@@ -156,6 +190,10 @@ public final class Schedule extends Operation {
     advancing = false;
     if (running == 0) {
       relay = null;
+      if (board != null) {
+        Boards.leave(board);
+        board = null;
+      }
       if (script.scratchBytes > 0) {
         scratch.close(0);
       }

@@ -23,8 +23,14 @@ public final class Script {
   public static final String ALGORITHM_PROPERTY = "cohort.algorithm";
 
   final Instruction[] instructions;
+
+  /** The steps for when the ranks have one of the {@link Boards}, if they can use one. */
+  final Instruction @Nullable [] onBoard;
+
+  final Boards boards;
   final Context context;
   final Agenda agenda;
+  final long bytes;
   final long scratchBytes;
   final @Nullable Reducer reducer;
 
@@ -50,6 +56,7 @@ public final class Script {
   public Script(
       Context context,
       Agenda agenda,
+      Boards boards,
       Call call,
       Placement placement,
       @Nullable Reducer reducer,
@@ -67,32 +74,52 @@ public final class Script {
       Step step = steps.get(i);
       List<Instruction> way = direct;
       if (itinerary != null
-          && step instanceof Step.Send(int peer, Place _, long bytes)
-          && itinerary.takes(peer, bytes)) {
-        step = new Step.Send(peer, plan.originOfSend(i), bytes);
+          && step instanceof Step.Send(int peer, Place _, long length)
+          && itinerary.takes(peer, length)) {
+        step = new Step.Send(peer, plan.originOfSend(i), length);
         way = relayed;
       }
       way.add(new Instruction(step, context));
       way.getLast().signature = stamps.of(plan, i);
     }
-    instructions = direct.toArray(new Instruction[0]);
-    boolean due = true;
+    instructions = withDues(direct);
+    onBoard = plan.sharesScratch() && placement == Placement.CROWD ? onBoard(steps, context) : null;
     boolean words =
         itinerary == null
+            && onBoard == null
             && scratchBytes <= Sprint.SCRATCH_BYTES
             && (reducer == null || reducer.takesWords());
-    for (Instruction instruction : direct.reversed()) {
-      due = instruction.kind == Instruction.AWAIT || (due && instruction.kind != Instruction.SEND);
-      instruction.due = due;
+    for (Instruction instruction : instructions) {
       words &= instruction.bytes <= Long.BYTES;
     }
     ofWords = words;
     this.reducer = reducer;
     this.agenda = agenda;
     this.context = context;
+    this.boards = boards;
+    bytes = call.bytes();
     sampleBytes = Audit.sampleBytes(call, reducer);
     dataType = typing.data();
     inPlace = call.inPlace();
+  }
+
+  private Instruction[] onBoard(List<Step> steps, Context context) {
+    List<Instruction> list = new ArrayList<>();
+    for (Step step : steps) {
+      list.add(new Instruction(step, context));
+      list.getLast().signature = signature;
+      list.getLast().dropPayload();
+    }
+    return withDues(list);
+  }
+
+  private static Instruction[] withDues(List<Instruction> list) {
+    boolean due = true;
+    for (Instruction instruction : list.reversed()) {
+      due = instruction.kind == Instruction.AWAIT || (due && instruction.kind != Instruction.SEND);
+      instruction.due = due;
+    }
+    return list.toArray(new Instruction[0]);
   }
 
   /** Adds both calls to the error of a receive that expected a stamp, if ranks disagree. */

@@ -18,7 +18,7 @@ record Operand(long start, MemorySegment bytes, DoubleBuffer doubles, FloatBuffe
   /** The most bytes that a window is sure to hold beyond an address in it. */
   static final int REACH = 1 << 28;
 
-  // Races are benign: windows are immutable, and are only ever read by index.
+  // Races are benign: windows are immutable, and are only ever used by index.
   private static final @Nullable Operand[] WINDOWS = new Operand[61];
 
   static Operand of(long start, MemorySegment bytes) {

@@ -44,11 +44,31 @@ final class PrimitiveReducer extends Reducer {
         long b = right.element(type, rightAt + done);
         into.setElement(type, intoAt + done, Loops.apply(operator, type, a, b));
       }
+    } else if (left == into
+        && leftAt == intoAt
+        && bytes <= Operand.REACH
+        && into.hasAddress(type, intoAt)
+        && right.isArrayOf(type, rightAt)) {
+      update(into, intoAt, right, rightAt, bytes);
     } else if (linesUp(left, leftAt, into, intoAt) || right.hasAddress(type, rightAt)) {
       combineInBulk(left, leftAt, right, rightAt, into, intoAt, bytes);
     } else { // These operators commute, bit for bit.
       combineInBulk(right, rightAt, left, leftAt, into, intoAt, bytes);
     }
+  }
+
+  private void update(Span into, long intoAt, Span array, long arrayAt, long bytes) {
+    into.check(intoAt, bytes);
+    array.check(arrayAt, bytes);
+    long address = into.offsetOf(intoAt);
+    Operand window = Operand.around((MemorySegment) into.storage(), address);
+    Kernel.of(type, operator)
+        .update(
+            window,
+            (int) (address - window.start()),
+            array.storage(),
+            (int) (array.offsetOf(arrayAt) >> type.shift),
+            (int) (bytes >> type.shift));
   }
 
   /** Whatever is not yet in a kernel's form gets there in pieces that stay in the cache. */

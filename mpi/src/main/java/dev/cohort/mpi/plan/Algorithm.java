@@ -18,6 +18,7 @@ enum Algorithm {
   REDUCE_BINOMIAL("binomial", Collective.REDUCE),
   REDUCE_HALVING("halving", Collective.REDUCE),
   REDUCE_PAIRWISE("pairwise", Collective.REDUCE),
+  ALL_REDUCE_BOARD("board", Collective.ALL_REDUCE),
   ALL_REDUCE_BUTTERFLY("butterfly", Collective.ALL_REDUCE),
   ALL_REDUCE_CENTRAL("central", Collective.ALL_REDUCE),
   ALL_REDUCE_DIRECT("direct", Collective.ALL_REDUCE),
@@ -54,7 +55,8 @@ enum Algorithm {
   boolean appliesTo(Call call) {
     return serves(call.collective())
         && switch (this) {
-          case REDUCE_HALVING, ALL_REDUCE_HALVING, REDUCE_SCATTER_HALVING -> call.commutative();
+          case REDUCE_HALVING, ALL_REDUCE_BOARD, ALL_REDUCE_HALVING, REDUCE_SCATTER_HALVING ->
+              call.commutative();
           default -> true;
         };
   }
@@ -78,6 +80,7 @@ enum Algorithm {
       case REDUCE_BINOMIAL -> Reduce.binomial(plan);
       case REDUCE_HALVING -> Reduce.halving(plan);
       case REDUCE_PAIRWISE -> Reduce.pairwise(plan);
+      case ALL_REDUCE_BOARD -> Board.allReduce(plan);
       case ALL_REDUCE_BUTTERFLY -> AllReduce.butterfly(plan);
       case ALL_REDUCE_CENTRAL -> AllReduce.central(plan);
       case ALL_REDUCE_DIRECT -> AllReduce.direct(plan);

@@ -63,6 +63,11 @@ final class Partition {
     return new Partition(offsets.length - 1, total, 1, offsets);
   }
 
+  /** Returns the size of which blocks are multiples, but for the last. */
+  long grain() {
+    return grain;
+  }
+
   long total() {
     return total;
   }

@@ -19,6 +19,7 @@ final class PlanBuilder {
   private final List<Step> steps = new ArrayList<>();
   private long scratchInUse;
   private long scratchBytes;
+  private boolean sharesScratch;
   private boolean inFlight;
   private boolean mustAwait;
 
@@ -63,6 +64,11 @@ final class PlanBuilder {
   /** Lets later reservations reuse all working space. */
   void releaseScratch() {
     scratchInUse = 0;
+  }
+
+  /** Promises that one working space would do for all ranks. */
+  void shareScratch() {
+    sharesScratch = true;
   }
 
   void send(int peer, Place from, long bytes) {
@@ -120,7 +126,7 @@ final class PlanBuilder {
   }
 
   Plan build() {
-    return new Plan(List.copyOf(steps), scratchBytes);
+    return new Plan(List.copyOf(steps), scratchBytes, sharesScratch);
   }
 
   private void start(Step message) {

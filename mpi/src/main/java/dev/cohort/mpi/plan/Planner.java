@@ -2,6 +2,7 @@ package dev.cohort.mpi.plan;
 
 import static dev.cohort.mpi.plan.Algorithm.ALL_GATHER_BRUCK;
 import static dev.cohort.mpi.plan.Algorithm.ALL_GATHER_RING;
+import static dev.cohort.mpi.plan.Algorithm.ALL_REDUCE_BOARD;
 import static dev.cohort.mpi.plan.Algorithm.ALL_REDUCE_BUTTERFLY;
 import static dev.cohort.mpi.plan.Algorithm.ALL_REDUCE_CENTRAL;
 import static dev.cohort.mpi.plan.Algorithm.ALL_REDUCE_DIRECT;
@@ -143,14 +144,18 @@ public final class Planner {
 
   /**
    * Each round of a plan costs every rank of a crowd a turn on a processor, so a short call takes
-   * the fewest rounds. The result has the same bits as with the table's choice.
+   * the fewest rounds. A long one makes the fewest copies, since they cannot all run at once. The
+   * result has the same bits as with the table's choice.
    */
   private static Algorithm forCrowd(Call call) {
     Algorithm usual = select(call);
+    if (usual == ALL_REDUCE_RING && call.size() > 2 && call.commutative()) {
+      return ALL_REDUCE_BOARD;
+    }
     if (call.size() <= 2 || call.size() * call.bytes() > 32 * KIB) {
       return usual;
     }
-    boolean few = call.size() <= 4;
+    boolean few = call.size() <= (call.bytes() <= 256 ? 8 : 4);
     return switch (usual) {
       case BARRIER_DISSEMINATION -> few ? BARRIER_DIRECT : BARRIER_CENTRAL;
       case ALL_REDUCE_BUTTERFLY -> few ? ALL_REDUCE_DIRECT : ALL_REDUCE_CENTRAL;

@@ -140,10 +140,12 @@ class PlannerTest {
     "BARRIER,    3,  0,    direct",
     "BARRIER,    16, 0,    central",
     "ALL_REDUCE, 4,  1,    direct",
+    "ALL_REDUCE, 8,  1,    direct",
     "ALL_REDUCE, 8,  64,   central",
-    "ALL_REDUCE, 8,  1000, butterfly"
+    "ALL_REDUCE, 8,  1000, butterfly",
+    "ALL_REDUCE, 3,  99000, board"
   })
-  void aCrowdTakesFewRoundsForShortCalls(Collective collective, int size, int cells, String name) {
+  void aCrowdTakesFewRoundsOrFewCopies(Collective collective, int size, int cells, String name) {
     Call call = Scenario.of(collective, size, 8, cells).call(1);
     assertThat(Planner.plan(call, Placement.CROWD, null)).isEqualTo(Planner.plan(call, name));
   }
@@ -154,7 +156,7 @@ class PlannerTest {
     Call commuting = scenario.call(3);
     Call ordered = scenario.with(false, InPlace.NO_RANK).call(3);
     assertThat(Planner.algorithms(Collective.ALL_REDUCE))
-        .containsExactly("butterfly", "central", "direct", "halving", "ring");
+        .containsExactly("board", "butterfly", "central", "direct", "halving", "ring");
     assertThat(Planner.algorithms(ordered))
         .containsExactly("butterfly", "central", "direct", "ring");
     assertThat(Planner.plan(commuting, "halving")).isNotEqualTo(Planner.plan(commuting));

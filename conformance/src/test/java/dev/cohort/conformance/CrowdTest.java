@@ -1,0 +1,83 @@
+package dev.cohort.conformance;
+
+import static dev.cohort.conformance.Fixtures.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cohort.mpi.Buf;
+import dev.cohort.mpi.Comm;
+import dev.cohort.mpi.ErrorClass;
+import dev.cohort.mpi.Mpi;
+import dev.cohort.mpi.Op;
+import dev.cohort.mpi.Request;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+/** Long sums among more ranks than processors, which add them up in one shared place. */
+class CrowdTest {
+  private static final int RANKS = Math.max(4, Runtime.getRuntime().availableProcessors() + 1);
+  private static final int LONG_ENOUGH = 5000 * RANKS;
+
+  @Test
+  void sumsOfEveryLengthFollowOneAnother() {
+    Mpi.run(
+        RANKS,
+        world -> {
+          for (int count = LONG_ENOUGH; count < 1_500_000; count = 2 * count + 1) {
+            for (Style style : Style.values()) {
+              long[] sum = new long[count];
+              long[] mine = input(world, count);
+              style.run(world, on -> on.allReduce(Buf.of(mine), Buf.of(sum), Op.SUM));
+              assertIsSum(world, sum);
+            }
+          }
+        });
+  }
+
+  @Test
+  void moreSumsAtOnceThanThereAreBoardsStayApart() {
+    Mpi.run(
+        RANKS,
+        world -> {
+          try (Comm reversed = world.split(0, -world.rank())) {
+            List<long[]> sums = new ArrayList<>();
+            List<Request> requests = new ArrayList<>();
+            for (int i = 0; i < 20; i++) {
+              sums.add(input(world, LONG_ENOUGH + i));
+              Comm comm = i % 2 == 0 ? world : reversed;
+              requests.add(comm.async().allReduce(Buf.of(sums.getLast()), Op.SUM));
+            }
+            Request.awaitAll(requests);
+            sums.forEach(sum -> assertIsSum(world, sum));
+          }
+        });
+  }
+
+  @Test
+  void everyRankHearsThatOneHasAnotherCount() {
+    Mpi.run(
+        RANKS,
+        world -> {
+          int count = LONG_ENOUGH + (world.rank() == 2 ? 1 : 0);
+          assertRefused(
+              ErrorClass.NOT_SAME,
+              () -> world.allReduce(Buf.of(new long[count]), Op.SUM),
+              "ranks disagree about the count");
+          long[] sum = input(world, LONG_ENOUGH);
+          world.allReduce(Buf.of(sum), Op.SUM);
+          assertIsSum(world, sum);
+        });
+  }
+
+  private static long[] input(Comm world, int count) {
+    return LongStream.range(0, count).map(i -> (count + i) * (1 + world.rank())).toArray();
+  }
+
+  private static void assertIsSum(Comm world, long[] sum) {
+    long weight = (long) world.size() * (world.size() + 1) / 2;
+    long[] expected = LongStream.range(0, sum.length).map(i -> (sum.length + i) * weight).toArray();
+    assertThat(Arrays.mismatch(sum, expected)).isEqualTo(-1);
+  }
+}

@@ -1,0 +1,106 @@
+package dev.cohort.mpi.collective;
+
+import dev.cohort.mpi.ErrorClass;
+import dev.cohort.mpi.MpiException;
+import dev.cohort.mpi.data.Block;
+import dev.cohort.mpi.data.Span;
+import dev.cohort.mpi.engine.Context;
+import dev.cohort.mpi.engine.Engine;
+import dev.cohort.mpi.engine.Operation;
+import dev.cohort.mpi.engine.Receive;
+import dev.cohort.mpi.engine.Send;
+import dev.cohort.mpi.heap.Heap;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a call's ranks one of the {@link Boards}, ahead of its plan. Rank 0 tells the others which,
+ * if any. It adds the call's length, which the plan's empty messages could not compare.
+ */
+final class Booking extends Operation {
+  private static final int NAME = 0;
+  private static final int LENGTH = 1;
+  private static final int BYTES = 2 * Long.BYTES;
+
+  private final long[] words = new long[2];
+  private final Span note = new Span();
+  private final Receive receive = new Receive(note);
+  private @Nullable Script script;
+  private int sequence;
+  private int running;
+
+  /** What was booked, once this is done. */
+  @Nullable Block board;
+
+  Booking() {
+    note.wrap(words, 0, BYTES);
+  }
+
+  Booking set(Script script, int sequence) {
+    this.script = script;
+    this.sequence = sequence;
+    board = null;
+    return this;
+  }
+
+  @Override
+  protected void begin(Engine engine) {
+    Script script = Objects.requireNonNull(this.script);
+    Context context = script.context;
+    running = 1;
+    if (context.rank() > 0) {
+      long envelope = context.collectiveEnvelope(context.rank()) | sequence;
+      receive.into(note, 0, BYTES, null).from(context.peer(0), envelope, script.signature);
+      startChild(receive, engine);
+      return;
+    }
+    board = script.boards.book(script.scratchBytes, context.size());
+    words[NAME] = board == null ? Heap.UNNAMED : board.name;
+    words[LENGTH] = script.bytes;
+    for (int rank = 1; rank < context.size(); rank++) {
+      int peer = context.peer(rank);
+      long envelope = context.collectiveEnvelope(rank) | sequence;
+      if (!engine.express.sendLocked(peer, envelope, script.signature, note, 0, BYTES)) {
+        running++;
+        Send send = new Send(note).from(note, 0, BYTES);
+        startChild(send.to(peer, envelope, script.signature, false), engine);
+      }
+    }
+    onPartDone(engine);
+  }
+
+  @Override
+  protected void onChildDone(Operation child, Engine engine) {
+    Script script = Objects.requireNonNull(this.script);
+    MpiException error = child.error();
+    if (error != null) {
+      fail(child == receive ? script.withBothCalls(error, receive, script.signature) : error);
+    } else if (child == receive) {
+      join(script);
+    }
+    onPartDone(engine);
+  }
+
+  private void join(Script script) {
+    if (words[LENGTH] != script.bytes) {
+      fail(
+          new MpiException(
+              ErrorClass.NOT_SAME,
+              "ranks disagree about the count: rank 0 has %d bytes, and this rank %d"
+                  .formatted(words[LENGTH], script.bytes)));
+    } else if (words[NAME] != Heap.UNNAMED) {
+      try {
+        board = script.boards.named(words[NAME]);
+      } catch (MpiException e) {
+        fail(e);
+      }
+    }
+  }
+
+  private void onPartDone(Engine engine) {
+    if (--running == 0) {
+      script = null;
+      complete(engine);
+    }
+  }
+}

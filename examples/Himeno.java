@@ -1,3 +1,5 @@
+import static jdk.incubator.vector.FloatVector.fromArray;
+
 import dev.cohort.mpi.Buf;
 import dev.cohort.mpi.Comm;
 import dev.cohort.mpi.Mpi;
@@ -145,18 +147,20 @@ final class Himeno {
     FloatVector residual = FloatVector.zero(SPECIES);
     for (int x = first; x < end; x += LANES) {
       FloatVector s = at(source, x);
-      s = at(a0, x).fma(at(p, x + di), s);
-      s = at(a1, x).fma(at(p, x + dj), s);
-      s = at(a2, x).fma(at(p, x + 1), s);
       s = at(b0, x).fma(cross(p, x, di, dj), s);
       s = at(b1, x).fma(cross(p, x, dj, 1), s);
       s = at(b2, x).fma(cross(p, x, di, 1), s);
-      s = at(c0, x).fma(at(p, x - di), s);
-      s = at(c1, x).fma(at(p, x - dj), s);
-      s = at(c2, x).fma(at(p, x - 1), s);
-      FloatVector here = at(p, x);
+      // In so long a loop the JIT stops inlining our methods, and would put vectors on the heap.
+      s = fromArray(SPECIES, a0, x).fma(fromArray(SPECIES, p, x + di), s);
+      s = fromArray(SPECIES, a1, x).fma(fromArray(SPECIES, p, x + dj), s);
+      s = fromArray(SPECIES, a2, x).fma(fromArray(SPECIES, p, x + 1), s);
+      s = fromArray(SPECIES, c0, x).fma(fromArray(SPECIES, p, x - di), s);
+      s = fromArray(SPECIES, c1, x).fma(fromArray(SPECIES, p, x - dj), s);
+      s = fromArray(SPECIES, c2, x).fma(fromArray(SPECIES, p, x - 1), s);
+      FloatVector here = fromArray(SPECIES, p, x);
 
-      FloatVector change = s.mul(at(a3, x)).sub(here).mul(at(boundary, x));
+      FloatVector change =
+          s.mul(fromArray(SPECIES, a3, x)).sub(here).mul(fromArray(SPECIES, boundary, x));
       residual = change.fma(change, residual);
       change.mul(0.8f).add(here).intoArray(next, x);
     }
@@ -168,6 +172,6 @@ final class Himeno {
   }
 
   private static FloatVector at(float[] field, int x) {
-    return FloatVector.fromArray(SPECIES, field, x);
+    return fromArray(SPECIES, field, x);
   }
 }

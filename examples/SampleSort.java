@@ -20,7 +20,7 @@ final class SampleSort {
   private static final long GOLDEN = 0x9E3779B97F4A7C15L;
 
   private final Comm world;
-  private final int[] keys, outgoing, sorted, spare, splitters;
+  private final int[] keys, outgoing, sorted, spare, bounds;
   private int held;
 
   private SampleSort(Comm world, int total) {
@@ -31,10 +31,12 @@ final class SampleSort {
       long mixed = (first + i + 1) * GOLDEN;
       keys[i] = (int) (((mixed ^ (mixed >>> 32)) * GOLDEN) >>> 33);
     }
-    outgoing = new int[keys.length];
+    outgoing = new int[keys.length + 1];
     sorted = new int[total];
     spare = new int[total];
-    splitters = new int[world.size() - 1];
+    bounds = new int[world.size() + 1];
+    bounds[0] = -1;
+    bounds[world.size()] = Integer.MAX_VALUE;
   }
 
   public static void main(String[] args) {
@@ -78,7 +80,9 @@ final class SampleSort {
     int[] samples = new int[SAMPLES * ranks];
     world.allGather(Buf.of(keys).slice(0, SAMPLES), Buf.of(samples));
     radixSort(samples, samples.length);
-    Arrays.setAll(splitters, i -> samples[(i + 1) * SAMPLES]);
+    for (int rank = 1; rank < ranks; rank++) {
+      bounds[rank] = samples[rank * SAMPLES];
+    }
 
     long[] sent = groupByOwner();
     long[] received = new long[ranks];
@@ -90,28 +94,22 @@ final class SampleSort {
 
   /** Fills the outgoing array, and returns how many keys each rank gets. */
   private long[] groupByOwner() {
-    int[] next = new int[world.size() + 1];
-    for (int key : keys) {
-      next[1 + owner(key)]++;
-    }
     long[] counts = new long[world.size()];
-    for (int rank = 0; rank < counts.length; rank++) {
-      counts[rank] = next[rank + 1];
-      next[rank + 1] += next[rank];
-    }
-    for (int key : keys) {
-      outgoing[next[owner(key)]++] = key;
+    for (int rank = 0, start = 0; rank < counts.length; rank++) {
+      int end = select(bounds[rank], bounds[rank + 1], start);
+      counts[rank] = end - start;
+      start = end;
     }
     return counts;
   }
 
-  /** It has no branch on the keys, which would be mispredicted. */
-  private int owner(int key) {
-    int found = 0;
-    for (int splitter : splitters) {
-      found += (splitter - 1 - key) >>> 31;
+  /** Appends the keys above one bound and up to another. A branch would be mispredicted. */
+  private int select(int above, int upTo, int end) {
+    for (int key : keys) {
+      outgoing[end] = key;
+      end += (int) ((((long) above - key) & ~((long) upTo - key)) >>> 63);
     }
-    return found;
+    return end;
   }
 
   private void radixSort(int[] values, int count) {

@@ -1,7 +1,6 @@
 /* samplesort [keys] [seconds]: the twin of examples/SampleSort.java. */
 #include <stdint.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "median.h"
 
@@ -10,10 +9,13 @@ enum { SAMPLES = 256, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, MOST_RANKS = 256
 static int rank, ranks, count, held;
 static int *keys, *outgoing, *sorted, *spare;
 
-static int owner(const int *splitters, int key)
+static int select_keys(const int *restrict from, int *restrict to, int n, int above, int up_to)
 {
     int found = 0;
-    for (int i = 0; i < ranks - 1; i++) found += key >= splitters[i];
+    for (int i = 0; i < n; i++) {
+        to[found] = from[i];
+        found += (from[i] > above) & (from[i] <= up_to);
+    }
     return found;
 }
 
@@ -36,20 +38,18 @@ static void radix_sort(int *values, int n)
 static void sort(void)
 {
     static int samples[SAMPLES * MOST_RANKS];
-    int splitters[MOST_RANKS], sent[MOST_RANKS] = {0}, received[MOST_RANKS];
-    int sent_at[MOST_RANKS] = {0}, received_at[MOST_RANKS] = {0}, next[MOST_RANKS];
+    int sent[MOST_RANKS], received[MOST_RANKS];
+    int sent_at[MOST_RANKS], received_at[MOST_RANKS] = {0};
     MPI_Allgather(keys, SAMPLES, MPI_INT, samples, SAMPLES, MPI_INT, MPI_COMM_WORLD);
     radix_sort(samples, SAMPLES * ranks);
-    for (int i = 1; i < ranks; i++) splitters[i - 1] = samples[i * SAMPLES];
 
-    for (int i = 0; i < count; i++) sent[owner(splitters, keys[i])]++;
-    MPI_Alltoall(sent, 1, MPI_INT, received, 1, MPI_INT, MPI_COMM_WORLD);
-    for (int i = 1; i < ranks; i++) {
-        sent_at[i] = sent_at[i - 1] + sent[i - 1];
-        received_at[i] = received_at[i - 1] + received[i - 1];
+    for (int i = 0, at = 0; i < ranks; at += sent[i++]) {
+        int above = i ? samples[i * SAMPLES] : -1, up_to = i < ranks - 1 ? samples[(i + 1) * SAMPLES] : INT32_MAX;
+        sent_at[i] = at;
+        sent[i] = select_keys(keys, outgoing + at, count, above, up_to);
     }
-    memcpy(next, sent_at, ranks * sizeof *next);
-    for (int i = 0; i < count; i++) outgoing[next[owner(splitters, keys[i])]++] = keys[i];
+    MPI_Alltoall(sent, 1, MPI_INT, received, 1, MPI_INT, MPI_COMM_WORLD);
+    for (int i = 1; i < ranks; i++) received_at[i] = received_at[i - 1] + received[i - 1];
     MPI_Alltoallv(outgoing, sent, sent_at, MPI_INT, sorted, received, received_at, MPI_INT, MPI_COMM_WORLD);
     held = received_at[ranks - 1] + received[ranks - 1];
     radix_sort(sorted, held);
@@ -64,7 +64,7 @@ int main(int argc, char **argv)
     if (ranks > MOST_RANKS || total < SAMPLES * ranks) MPI_Abort(MPI_COMM_WORLD, 2);
     count = total * (rank + 1) / ranks - first;
     int **arrays[] = {&keys, &outgoing, &sorted, &spare};
-    for (int i = 0; i < 4; i++) *arrays[i] = malloc(total * sizeof(int));
+    for (int i = 0; i < 4; i++) *arrays[i] = malloc((total + 1) * sizeof(int));
     for (int i = 0; i < count; i++) {
         uint64_t mixed = (first + i + 1) * 0x9E3779B97F4A7C15u;
         keys[i] = (mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15u >> 33;

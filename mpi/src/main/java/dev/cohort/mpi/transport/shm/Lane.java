@@ -4,9 +4,9 @@ import dev.cohort.mpi.os.Mapping;
 import dev.cohort.mpi.transport.Doorbell;
 
 /**
- * One end of a ring of frames with one writer and one reader. A frame takes whole slots of half a
- * cache line. One with up to 8 bytes takes a single slot, which is then all that moves between the
- * cores.
+ * One end of a ring of frames with one writer and one reader. A frame with up to 8 bytes takes one
+ * slot of half a cache line, which is then all that moves between the cores. A longer one ends with
+ * a line, so that the next spans no more lines than it must.
  *
  * <pre>
  * | mark: kind, in bulk?, bytes, a | b | c | the payload, or its chunk's offset in the file |
@@ -56,8 +56,10 @@ abstract class Lane {
     return ringBytes - (int) (position & (ringBytes - 1));
   }
 
-  static int frameBytes(int payloadBytes) {
-    return (PAYLOAD + payloadBytes + SLOT - 1) & -SLOT;
+  /** Returns where the next frame starts. */
+  static long after(long start, int payloadBytes) {
+    int unit = payloadBytes <= Long.BYTES ? SLOT : Layout.LINE;
+    return (start + PAYLOAD + payloadBytes + unit - 1) & -unit;
   }
 
   static long mark(int kind, boolean inBulk, int bytes, int a) {

@@ -67,7 +67,7 @@ final class LaneReader extends Lane implements Source {
 
   @Override
   public void skip(int bytes) {
-    position += frameBytes(bytes);
+    position = after(position, bytes);
     // A writer that lacks room waits for a chunk or for over half the ring, so it hears of both.
     if (position - released >= ringBytes / 4) {
       release();

@@ -38,7 +38,7 @@ final class LaneWriter extends Lane implements Link {
 
   @Override
   public boolean sendWord(int a, long b, int bytes, long word) {
-    long start = claim(SLOT);
+    long start = claim(0);
     if (start == FULL) {
       return false;
     }
@@ -77,8 +77,7 @@ final class LaneWriter extends Lane implements Link {
   }
 
   private int sendInline(int kind, int a, long b, long c, Span payload, long from, int bytes) {
-    int length = frameBytes(bytes);
-    long start = claim(length);
+    long start = claim(bytes);
     if (start == FULL) {
       return FULL;
     }
@@ -90,12 +89,12 @@ final class LaneWriter extends Lane implements Link {
     } else if (bytes > 0) {
       memory.set(frame + PAYLOAD, payload.packWord(from, bytes));
     }
-    publish(start, length, mark(kind, false, bytes, a), b, c);
+    publish(start, (int) (after(start, bytes) - start), mark(kind, false, bytes, a), b, c);
     return bytes;
   }
 
   private int sendInBulk(int kind, int a, long b, long c, Span payload, long from, int bytes) {
-    long start = claim(SLOT);
+    long start = claim(0);
     if (start == FULL) {
       return FULL;
     }
@@ -112,9 +111,9 @@ final class LaneWriter extends Lane implements Link {
   }
 
   /** Returns the position at which a frame fits in one piece, with a slot to spare, or FULL. */
-  private long claim(int length) {
-    long start = length <= bytesToEnd() ? position : position + bytesToEnd();
-    return hasPassed(start + length + SLOT - ringBytes) ? start : FULL;
+  private long claim(int bytes) {
+    long start = PAYLOAD + bytes <= bytesToEnd() ? position : position + bytesToEnd();
+    return hasPassed(after(start, bytes) + SLOT - ringBytes) ? start : FULL;
   }
 
   private void publish(long start, int length, long mark, long b, long c) {

@@ -140,6 +140,13 @@ class WindowErrorTest {
     assertRefused(ErrorClass.TYPE, () -> window.put(two, to, 0, 1, Datatype.LONG.vector(2, 1, 0)));
     assertRefused(ErrorClass.BUFFER, () -> window.getAccumulate(two, two, Op.SUM, to, 0));
     assertRefused(ErrorClass.BUFFER, () -> window.getAccumulate(null, two, Op.SUM, to, 0));
+    assertRefused(ErrorClass.BUFFER, () -> window.getAccumulate(two, null, Op.SUM, to, 0));
+    assertRefused(ErrorClass.BUFFER, () -> window.put(null, to, 0), "put", "is null");
+    assertRefused(ErrorClass.BUFFER, () -> window.get(null, to, 0), "get", "is null");
+    assertRefused(ErrorClass.BUFFER, () -> window.accumulate(null, Op.SUM, to, 0), "is null");
+    assertRefused(ErrorClass.BUFFER, () -> window.compareAndSwap(ONE, null, ONE, to, 0), "is null");
+    // Its bytes wrap around to those of one long.
+    assertRefused(ErrorClass.COUNT, () -> window.put(ONE, to, 0, (1L << 61) + 1, Datatype.LONG));
     assertRefused(ErrorClass.OP, () -> window.accumulate(ONE, unknown, to, 0), "not registered");
     assertRefused(ErrorClass.OP, () -> window.accumulate(ONE, Op.NO_OP, to, 0));
     assertRefused(ErrorClass.OP, () -> world.allReduce(1, Op.REPLACE), "only for windows");

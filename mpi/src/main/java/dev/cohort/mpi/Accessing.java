@@ -1,6 +1,7 @@
 package dev.cohort.mpi;
 
 import dev.cohort.mpi.data.Reducer;
+import dev.cohort.mpi.data.Sizes;
 import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.engine.Batch;
@@ -86,7 +87,7 @@ final class Accessing extends Transfer {
 
   /** Returns the bytes that move. As with a message, they may be fewer than there is room for. */
   private long measure() {
-    long there = DataChecks.count("count", access.count) * access.type.size();
+    long there = Sizes.times(DataChecks.count("count", access.count), access.type.size());
     Kind kind = access.kind;
     if (access.fetches) {
       result.require("result");

@@ -36,6 +36,21 @@ final class Exchanging extends Transfer {
     return this;
   }
 
+  /** A short message goes at once, so the halves can take their turns. */
+  @Override
+  boolean runPlainly(Comm comm) {
+    boolean done =
+        sending.suitsShortcut(comm)
+            && receiving.suitsShortcut(comm)
+            && (replaces || !sending.data.meetsPlain(receiving.data))
+            && sending.takeShortcut(comm)
+            && receiving.takeShortcut(comm);
+    if (done) {
+      clear();
+    }
+    return done;
+  }
+
   @Override
   void prepare(Comm comm, boolean persistent) {
     sending.prepare(comm, persistent);

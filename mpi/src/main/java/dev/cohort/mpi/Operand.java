@@ -87,6 +87,13 @@ final class Operand {
     return isArrayOrAbsent() && other.isArrayOrAbsent() && !(bothUsed && base == other.base);
   }
 
+  /** Returns whether two ranges of primitive arrays overlap. */
+  boolean meetsPlain(Operand other) {
+    return base == other.base
+        && offset < other.offset + other.bytes()
+        && other.offset < offset + bytes();
+  }
+
   private boolean isArrayOrAbsent() {
     return base == null || PlainArrays.isPrimitiveArray(base);
   }

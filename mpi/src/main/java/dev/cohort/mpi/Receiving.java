@@ -1,5 +1,6 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.engine.Envelope;
 import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.engine.Receive;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,20 @@ final class Receiving extends Transfer {
 
   boolean hasPeer() {
     return source != Mpi.PROC_NULL;
+  }
+
+  boolean suitsShortcut(Comm comm) {
+    return comm.shortcut.suitsHalf(data, source, tag);
+  }
+
+  /** Returns whether the message has come, which gives this its status. */
+  boolean takeShortcut(Comm comm) {
+    int bytes = hasPeer() ? comm.shortcut.move(Shortcut.Way.RECEIVE, data, source, tag) : 0;
+    if (bytes >= 0) {
+      int sender = hasPeer() ? comm.context.partners().peer(source) : Envelope.NOBODY;
+      receive.recall(sender, Envelope.of(comm.context.id(), tag), bytes);
+    }
+    return bytes >= 0;
   }
 
   @Override

@@ -36,6 +36,18 @@ final class Sending extends Transfer {
     return destination != Mpi.PROC_NULL;
   }
 
+  boolean suitsShortcut(Comm comm) {
+    return comm.shortcut.suitsHalf(data, destination, tag);
+  }
+
+  /** Returns whether the message has gone, which leaves this with nothing to send. */
+  boolean takeShortcut(Comm comm) {
+    if (hasPeer() && comm.shortcut.move(Shortcut.Way.SEND, data, destination, tag) >= 0) {
+      destination = Mpi.PROC_NULL;
+    }
+    return !hasPeer();
+  }
+
   @Override
   void prepare(Comm comm, boolean persistent) {
     data.require("send");

@@ -12,6 +12,7 @@ import dev.cohort.mpi.os.Outline;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +66,11 @@ final class Shortcut {
     }
   }
 
+  int move(Way way, Operand data, int rank, int tag) {
+    Object base = Objects.requireNonNull(data.base);
+    return move(way, base, data.offset, data.count, data.type, rank, tag);
+  }
+
   /** Starts a receive, or returns null if it declines. */
   @Nullable Request post(Object base, long offset, long count, TypeMap type, int rank, int tag) {
     try {
@@ -88,6 +94,13 @@ final class Shortcut {
 
   private static MethodHandle outline(String method, MethodType type) {
     return Outline.of(MethodHandles.lookup(), method, type);
+  }
+
+  /** Returns whether one half of an exchange is free of errors, even if it has no peer. */
+  boolean suitsHalf(Operand data, int rank, int tag) {
+    return data.base != null
+        && data.bytes() <= Express.LONGEST
+        && suits(data.base, data.type, rank == Mpi.PROC_NULL ? 0 : rank, tag);
   }
 
   private boolean suits(Object base, TypeMap type, int rank, int tag) {

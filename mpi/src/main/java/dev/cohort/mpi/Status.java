@@ -1,5 +1,6 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.data.Sizes;
 import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.engine.Context;
 import dev.cohort.mpi.engine.Envelope;
@@ -33,8 +34,8 @@ public final class Status {
 
   /** Makes a status for a generalized request: {@code MPI_Status_set_elements} and the like. */
   public static Status of(int source, int tag, long count, Datatype<?> datatype) {
-    return new Status(
-        source, tag, DataChecks.count("count", count) * datatype.size(), datatype.size(), false);
+    long bytes = Sizes.times(DataChecks.count("count", count), datatype.size());
+    return new Status(source, tag, bytes, datatype.size(), false);
   }
 
   /** Returns the status of a cancelled operation: {@code MPI_Status_set_cancelled}. */

@@ -32,6 +32,7 @@ public abstract sealed class WindowOperations<R extends @Nullable Object>
 
   /** Copies data into a rank's window: {@code MPI_Put}, {@code MPI_Rput}. */
   public final R put(Buf<?> data, int rank, long displacement) {
+    require("put", data);
     return move(true, data, rank, displacement)
         ? done()
         : put(data, rank, displacement, data.count, data.datatype());
@@ -46,6 +47,7 @@ public abstract sealed class WindowOperations<R extends @Nullable Object>
 
   /** Copies data out of a rank's window: {@code MPI_Get}, {@code MPI_Rget}. */
   public final R get(Buf<?> into, int rank, long displacement) {
+    require("get", into);
     return move(false, into, rank, displacement)
         ? done()
         : get(into, rank, displacement, into.count, into.datatype());
@@ -72,6 +74,7 @@ public abstract sealed class WindowOperations<R extends @Nullable Object>
    *     registered}
    */
   public final <A> R accumulate(Buf<A> data, Op<? super A> op, int rank, long displacement) {
+    require("accumulate", data);
     return window()
             .shortcut
             .accumulate(op, data.base, data.offset, data.count, data.type, rank, displacement)
@@ -103,6 +106,7 @@ public abstract sealed class WindowOperations<R extends @Nullable Object>
    */
   public final <A> R getAccumulate(
       @Nullable Buf<A> data, Buf<A> result, Op<? super A> op, int rank, long displacement) {
+    require("getAccumulate", result);
     return getAccumulate(data, result, op, rank, displacement, result.count, result.datatype());
   }
 
@@ -127,12 +131,20 @@ public abstract sealed class WindowOperations<R extends @Nullable Object>
    */
   public final <A> R compareAndSwap(
       Buf<A> expected, Buf<A> value, Buf<A> result, int rank, long displacement) {
+    require("compareAndSwap", expected);
+    require("compareAndSwap", value);
     long bits = bitsOf(expected, value);
     Accessing call = aim("compareAndSwap", rank, displacement, value.count, value.datatype());
     call.as(Kind.SWAP, true).access.expected = bits;
     call.data.set(value);
     call.result.set(result);
     return run(call);
+  }
+
+  private void require(String call, @Nullable Buf<?> buf) {
+    if (buf == null) {
+      throw window().face.fail(ErrorClass.BUFFER, call, "a buffer is null");
+    }
   }
 
   private long bitsOf(Buf<?> expected, Buf<?> value) {

@@ -183,13 +183,9 @@ final class Audit extends Operation {
         send.from(room, ownOperand(), bytes);
         receive.into(room, bytes - ownOperand(), bytes, null);
       }
-      var context = script().context;
-      int peer = context.peer(rank());
       int stamp = script().signature;
-      startChild(
-          send.to(peer, context.collectiveEnvelope(rank()) | sequence, stamp, false), engine);
-      startChild(
-          receive.from(peer, context.collectiveEnvelope(context.rank()) | sequence, stamp), engine);
+      startChild(script().address(send, rank(), sequence, stamp), engine);
+      startChild(script().expect(receive, rank(), sequence, stamp), engine);
     }
 
     /** An operator that throws proves nothing, since the call itself may never pair these two. */

@@ -10,6 +10,8 @@ import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.engine.Receive;
 import dev.cohort.mpi.engine.Send;
 import dev.cohort.mpi.heap.Heap;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,7 @@ final class Booking extends Operation {
   private final long[] words = new long[2];
   private final Span note = new Span();
   private final Receive receive = new Receive(note);
+  private final List<Send> sends = new ArrayList<>();
   private @Nullable Script script;
   private int sequence;
   private int running;
@@ -49,22 +52,19 @@ final class Booking extends Operation {
     Context context = script.context;
     running = 1;
     if (context.rank() > 0) {
-      long envelope = context.collectiveEnvelope(context.rank()) | sequence;
-      receive.into(note, 0, BYTES, null).from(context.peer(0), envelope, script.signature);
-      startChild(receive, engine);
+      receive.into(note, 0, BYTES, null);
+      startChild(script.expect(receive, 0, sequence, script.signature), engine);
       return;
     }
     board = script.boards.book(script.scratchBytes, context.size());
     words[NAME] = board == null ? Heap.UNNAMED : board.name;
     words[LENGTH] = script.bytes;
     for (int rank = 1; rank < context.size(); rank++) {
-      int peer = context.peer(rank);
-      long envelope = context.collectiveEnvelope(rank) | sequence;
-      if (!engine.express.sendLocked(peer, envelope, script.signature, note, 0, BYTES)) {
-        running++;
-        Send send = new Send(note).from(note, 0, BYTES);
-        startChild(send.to(peer, envelope, script.signature, false), engine);
+      if (sends.size() < rank) {
+        sends.add(new Send(note).from(note, 0, BYTES));
       }
+      running++;
+      startChild(script.address(sends.get(rank - 1), rank, sequence, script.signature), engine);
     }
     onPartDone(engine);
   }

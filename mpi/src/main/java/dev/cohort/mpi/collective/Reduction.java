@@ -51,6 +51,11 @@ final class Reduction implements Receive.Consumer {
     }
   }
 
+  @Override
+  public boolean takesAnyOrder() {
+    return !collects;
+  }
+
   private void combine(Instruction step, long offset, long bytes) {
     Span mine = schedule.span(step.from);
     long mineAt = step.fromAt + offset;

@@ -146,9 +146,7 @@ final class Relay extends Operation {
   }
 
   private Receive expecting(Receive receive, int source, int signature) {
-    var context = script.context;
-    long envelope = context.collectiveEnvelope(context.rank()) | sequence;
-    return receive.from(context.peer(source), envelope, signature);
+    return script.expect(receive, source, sequence, signature);
   }
 
   private void start(Operation message, Engine engine) {

@@ -6,6 +6,7 @@ import dev.cohort.mpi.data.Reducer;
 import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.engine.Context;
 import dev.cohort.mpi.engine.Receive;
+import dev.cohort.mpi.engine.Send;
 import dev.cohort.mpi.plan.Call;
 import dev.cohort.mpi.plan.Itinerary;
 import dev.cohort.mpi.plan.Place;
@@ -120,6 +121,17 @@ public final class Script {
       instruction.due = due;
     }
     return list.toArray(new Instruction[0]);
+  }
+
+  /** Addresses a message of a call that is no step of its plan. */
+  Send address(Send send, int rank, int sequence, int stamp) {
+    return send.to(context.peer(rank), context.collectiveEnvelope(rank) | sequence, stamp, false);
+  }
+
+  /** Has a receive expect such a message. */
+  Receive expect(Receive receive, int rank, int sequence, int stamp) {
+    long envelope = context.collectiveEnvelope(context.rank()) | sequence;
+    return receive.from(context.peer(rank), envelope, stamp);
   }
 
   /** Adds both calls to the error of a receive that expected a stamp, if ranks disagree. */

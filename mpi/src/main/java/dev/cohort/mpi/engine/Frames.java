@@ -11,7 +11,7 @@ import dev.cohort.mpi.transport.Link;
  * EAGER      signature  envelope  length        the first piece
  * MORE                                          the next piece of the last EAGER
  * OFFER      signature  envelope  length        the sender's ticket; its block and offset, if any
- * ACCEPT     ticket               bytes wanted
+ * ACCEPT     ticket     1 or 0    bytes wanted  (1 asks for them {@link Backwards})
  * DATA                                          the next piece of the oldest unfinished ACCEPT
  * RETRACT    ticket
  * RETRACTED  ticket

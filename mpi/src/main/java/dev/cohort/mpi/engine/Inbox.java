@@ -111,7 +111,7 @@ final class Inbox implements FrameHandler {
       case Frames.SHARE -> singleCopy().onShare(peer.outbox().offered(a), b, c);
       case Frames.COPIED -> singleCopy().onCopied(a, c);
       case Frames.RETRACT -> onRetract(a);
-      case Frames.ACCEPT -> peer.outbox().onAccept(a, c);
+      case Frames.ACCEPT -> peer.outbox().onAccept(a, b != 0, c);
       case Frames.RETRACTED -> peer.outbox().onRetracted(a);
       case Frames.CREDIT -> peer.outbox().onCredit(c);
       default -> Protocol.require(false, "a frame of unknown kind " + kind);
@@ -195,7 +195,8 @@ final class Inbox implements FrameHandler {
     } else {
       offers[message.ticket] = null;
       if (message.block == Heap.UNNAMED || !singleCopy().receive(message, receive)) {
-        peer.outbox().notice(Frames.ACCEPT, message.ticket, 0, receive.stored());
+        boolean backwards = peer.outbox().sharesHeap && receive.tryBackwards();
+        peer.outbox().notice(Frames.ACCEPT, message.ticket, backwards ? 1 : 0, receive.stored());
         if (receive.trim(engine) > 0) {
           accepted.add(receive);
         }

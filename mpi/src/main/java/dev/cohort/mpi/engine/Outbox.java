@@ -38,7 +38,7 @@ final class Outbox {
   /** The last call of a service, until the peer has answered it or been woken. */
   @Nullable Send lastRequest;
 
-  private final boolean sharesHeap;
+  final boolean sharesHeap;
 
   Outbox(Engine engine, Link link, boolean sharesHeap, long creditWindow) {
     this.sharesHeap = sharesHeap;
@@ -150,7 +150,9 @@ final class Outbox {
   }
 
   private boolean sendPiece(int kind, Send send) {
-    long offered = send.wanted - send.sent;
+    boolean backwards = kind == Frames.DATA && send.backwards;
+    long offset = backwards ? Backwards.offset(send.wanted, send.sent) : send.sent;
+    long offered = backwards ? Backwards.run(send.wanted, send.sent) : send.wanted - send.sent;
     if (!send.from.isFlat()) {
       // Gathering and scattering are slow, so the receiver gets something to do early.
       offered =
@@ -163,7 +165,7 @@ final class Outbox {
             send.envelope,
             send.length,
             send.from,
-            send.position + send.sent,
+            send.position + offset,
             offered);
     send.sent += Math.max(bytes, 0);
     // The last piece's flush serves them all, unless this must wait for the receiver first.
@@ -294,11 +296,12 @@ final class Outbox {
     return tickets.holder(ticket);
   }
 
-  void onAccept(int ticket, long wanted) {
+  void onAccept(int ticket, boolean backwards, long wanted) {
     Send send = tickets.redeem(ticket);
     send.ticket = Frames.NO_TICKET;
     Protocol.require(wanted >= 0 && wanted <= send.length, "a wish for more than was offered");
     send.wanted = wanted;
+    send.backwards = backwards;
     if (wanted == 0) {
       send.complete(engine);
     } else {

@@ -14,6 +14,10 @@ public final class Receive extends Posted implements Incoming {
   public interface Consumer {
     /** Takes the piece at an offset in the message, which is a multiple of {@code Link.GRAIN}. */
     void take(long offset, MemorySegment piece, long at, int bytes);
+
+    default boolean takesAnyOrder() {
+      return false;
+    }
   }
 
   /** The capacity of a receive whose consumer makes room for whatever comes. */
@@ -31,6 +35,7 @@ public final class Receive extends Posted implements Incoming {
 
   private long taken;
   private long wanted;
+  private boolean backwards;
 
   public Receive(Span into) {
     this.into = into;
@@ -71,6 +76,12 @@ public final class Receive extends Posted implements Incoming {
     absorb(payload, 0, (int) payload.byteSize());
   }
 
+  /** Stands for a message that {@link Express} has received, in place of being started. */
+  public void recall(int source, long envelope, int bytes) {
+    describe(source, envelope, 0, bytes);
+    wanted = bytes;
+  }
+
   /** Returns how many bytes were stored. */
   public long stored() {
     return wanted;
@@ -98,6 +109,7 @@ public final class Receive extends Posted implements Incoming {
     describe(source, envelope, signature, length);
     coming = length;
     taken = 0;
+    backwards = false;
     wanted = length;
     if (signature != expected || length != capacity) {
       check();
@@ -114,6 +126,12 @@ public final class Receive extends Posted implements Incoming {
     }
     complete(engine);
     return 0;
+  }
+
+  /** Expects the wanted bytes {@link Backwards} if it can take them so, and returns whether. */
+  boolean tryBackwards() {
+    backwards = consumer == null || consumer.takesAnyOrder();
+    return backwards;
   }
 
   /** Returns the span that the matched message goes to, if it goes there whole and as it is. */
@@ -235,10 +253,11 @@ public final class Receive extends Posted implements Incoming {
   void absorb(MemorySegment piece, long at, int bytes) {
     int useful = (int) Math.min(bytes, wanted - taken);
     if (useful > 0) {
+      long offset = backwards ? Backwards.offset(coming, taken) : taken;
       if (consumer == null) {
-        store(taken, piece, at, useful);
+        store(offset, piece, at, useful);
       } else {
-        consumer.take(taken, piece, at, useful);
+        consumer.take(offset, piece, at, useful);
       }
     }
     taken += bytes;

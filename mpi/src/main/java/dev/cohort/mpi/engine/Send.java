@@ -16,6 +16,10 @@ public final class Send extends Operation {
   long sent;
 
   long wanted;
+
+  /** Whether the receiver has asked for the payload {@link Backwards}. */
+  boolean backwards;
+
   int ticket;
 
   public Send(Span from) {

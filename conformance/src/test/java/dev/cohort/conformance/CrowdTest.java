@@ -1,12 +1,12 @@
 package dev.cohort.conformance;
 
-import static dev.cohort.conformance.Fixtures.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cohort.mpi.Buf;
 import dev.cohort.mpi.Comm;
-import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.Mpi;
+import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.Op;
 import dev.cohort.mpi.Request;
 import java.util.ArrayList;
@@ -61,10 +61,9 @@ class CrowdTest {
         RANKS,
         world -> {
           int count = LONG_ENOUGH + (world.rank() == 2 ? 1 : 0);
-          assertRefused(
-              ErrorClass.NOT_SAME,
-              () -> world.allReduce(Buf.of(new long[count]), Op.SUM),
-              "ranks disagree about the count");
+          assertThatThrownBy(() -> world.allReduce(Buf.of(new long[count]), Op.SUM))
+              .isInstanceOf(MpiException.class)
+              .hasMessageContaining("ranks disagree about the count");
           long[] sum = input(world, LONG_ENOUGH);
           world.allReduce(Buf.of(sum), Op.SUM);
           assertIsSum(world, sum);

@@ -85,7 +85,7 @@ final class Booking extends Operation {
     if (words[LENGTH] != script.bytes) {
       fail(
           new MpiException(
-              ErrorClass.NOT_SAME,
+              words[LENGTH] > script.bytes ? ErrorClass.TRUNCATE : ErrorClass.NOT_SAME,
               "ranks disagree about the count: rank 0 has %d bytes, and this rank %d"
                   .formatted(words[LENGTH], script.bytes)));
     } else if (words[NAME] != Heap.UNNAMED) {

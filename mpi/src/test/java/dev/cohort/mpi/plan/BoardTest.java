@@ -40,7 +40,8 @@ class BoardTest {
 
     // A rank runs far ahead if it can, and one is picked only when no other can go on.
     Rank laggard = ranks.get(random.nextInt(size));
-    for (List<Rank> ready; !(ready = ranks.stream().filter(Rank::canGoOn).toList()).isEmpty(); ) {
+    while (ranks.stream().anyMatch(Rank::canGoOn)) {
+      List<Rank> ready = ranks.stream().filter(Rank::canGoOn).toList();
       Rank rank = ready.get(random.nextInt(ready.size()));
       for (int steps = rank != laggard ? 50 : ready.size() == 1 ? 1 : 0;
           steps > 0 && rank.canGoOn();

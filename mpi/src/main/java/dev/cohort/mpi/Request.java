@@ -96,17 +96,25 @@ public sealed class Request permits PersistentRequest, ValueRequest {
 
   final Status finish() {
     Operation running = operation;
+    if (transfer instanceof PlainReceive plain && running != null && running.hasSucceeded()) {
+      return finishPlainly(plain);
+    }
     // A request with a future was counted off when it got that.
     if (running != null && !(transfer instanceof Handover)) {
       comm.owner.countRequests(-1);
     }
-    if (transfer instanceof PlainReceive plain && running != null && running.hasSucceeded()) {
-      transfer = null;
-      status = plain.finish(comm);
-    } else if (running != null && transfer != null) {
+    if (running != null && transfer != null) {
       finish(running, transfer);
     }
     operation = null;
+    return status;
+  }
+
+  private Status finishPlainly(PlainReceive plain) {
+    comm.owner.countRequests(-1);
+    transfer = null;
+    operation = null;
+    status = plain.finish(comm);
     return status;
   }
 

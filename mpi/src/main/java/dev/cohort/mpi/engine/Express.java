@@ -27,7 +27,7 @@ public final class Express {
   private static final int TURNS = 16;
 
   /** Few enough that the application handles one batch while the sender writes the next. */
-  private static final int BATCH = 16;
+  private static final int BATCH = 32;
 
   private final Engine engine;
 
@@ -129,13 +129,18 @@ public final class Express {
     if (!(engine.posted.oldest() instanceof Receive first) || first.source < 0) {
       return false;
     }
-    int peer = first.source;
-    Inbox inbox = engine.peer(peer).inbox;
+    Inbox inbox = engine.peer(first.source).inbox;
     Source source = inbox.source;
+    return source != null
+        && source.peek(Frames.EAGER, first.expected, first.envelope) >= 0
+        && completeBatch(first.source, inbox, source);
+  }
+
+  /** Polls in vain never get here, where they would make the JIT take the loop for cold. */
+  private boolean completeBatch(int peer, Inbox inbox, Source source) {
     int done = 0;
     long cost = 0;
-    while (source != null
-        && done < BATCH
+    while (done < BATCH
         && engine.posted.oldest() instanceof Receive receive
         && receive.source == peer
         && receive.parent == null) {
@@ -144,7 +149,7 @@ public final class Express {
         break;
       }
       if (done == 0 && receive.next != null) {
-        source.fetchAhead(BATCH);
+        source.fetchAhead(BATCH / 2);
       }
       engine.posted.remove(receive);
       receive.takeWhole(source.segment(), source.payload(), bytes, engine);

@@ -7,7 +7,10 @@ import dev.cohort.mpi.transport.Source;
 import dev.cohort.mpi.transport.Transport.Acceptor;
 import java.lang.foreign.MemorySegment;
 
-/** The receiving end of a lane. */
+/**
+ * The receiving end of a lane. What follows a poll's success has methods of its own, since among so
+ * many polls in vain the JIT would take it for cold, and inline nothing.
+ */
 final class LaneReader extends Lane implements Source {
   private final FrameHandler handler;
   private long released;
@@ -21,9 +24,13 @@ final class LaneReader extends Lane implements Source {
   /** Delivers the next frame, and returns whether there was one. */
   boolean poll() {
     long mark = nextMark();
-    if (mark == 0) {
-      return false;
+    if (mark != 0) {
+      deliver(mark);
     }
+    return mark != 0;
+  }
+
+  private void deliver(long mark) {
     long frame = at(position);
     boolean inBulk = inBulk(mark);
     int bytes = bytes(mark);
@@ -37,15 +44,15 @@ final class LaneReader extends Lane implements Source {
     } else {
       skip(bytes);
     }
-    return true;
   }
 
   @Override
   public int peek(int kind, int a, long b) {
     long mark = nextMark();
-    if (mark == 0) {
-      return NOTHING;
-    }
+    return mark == 0 ? NOTHING : compare(mark, kind, a, b);
+  }
+
+  private int compare(long mark, int kind, int a, long b) {
     long frame = at(position);
     int bytes = bytes(mark);
     boolean expected =

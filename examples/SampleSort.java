@@ -97,7 +97,7 @@ final class SampleSort {
     long[] counts = new long[world.size()];
     for (int rank = 0, start = 0; rank < counts.length; rank++) {
       int end = select(bounds[rank], bounds[rank + 1], start);
-      counts[rank] = end - start;
+      counts[rank] = (long) end - start;
       start = end;
     }
     return counts;

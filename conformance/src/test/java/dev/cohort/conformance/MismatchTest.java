@@ -8,6 +8,8 @@ import static dev.cohort.mpi.Datatype.FLOAT;
 import static dev.cohort.mpi.Datatype.INT;
 import static dev.cohort.mpi.Datatype.LONG;
 import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cohort.junit.MpiTest;
 import dev.cohort.mpi.Blocks;
@@ -18,9 +20,12 @@ import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.Mpi;
 import dev.cohort.mpi.Op;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Ranks that disagree about a collective call learn what each has called. */
 @Timeout(60)
@@ -74,6 +79,24 @@ class MismatchTest {
           world.rank() == 6 ? "allReduce" : "rank 6 called allReduce(int, MAX)",
           "called allReduce(int, SUM)");
     }
+  }
+
+  /** Rank 0's first message has just the length that the others expect. */
+  @ParameterizedTest
+  @CsvSource({"2, 8192, 4096", "3, 50000, 2"})
+  void aPieceOfALongCallNeverPassesForAShortOne(int ranks, int longCount, int shortCount) {
+    var returned = new AtomicInteger();
+    assertThatThrownBy(
+            () ->
+                Mpi.run(
+                    ranks,
+                    world -> {
+                      int count = world.rank() == 0 ? longCount : shortCount;
+                      world.allReduce(Buf.of(new long[count]), Op.SUM);
+                      returned.incrementAndGet();
+                    }))
+        .hasMessageContaining("ranks disagree about the count");
+    assertThat(returned).hasValue(0);
   }
 
   /** Each of these calls begins with one of plain numbers, which must not pass for the user's. */

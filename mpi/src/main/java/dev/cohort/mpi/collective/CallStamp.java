@@ -6,6 +6,7 @@ import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.engine.Signature;
 import dev.cohort.mpi.plan.Call;
 import dev.cohort.mpi.plan.Collective;
+import dev.cohort.mpi.plan.Planner;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * can tell what the call was.
  *
  * <pre>
- * | root or counts, and a mixed type's hash: 18 bits | operator or purpose: 5 | collective: 5 | element: 4 |
+ * | cut and root, or counts, and a mixed type's hash: 18 bits | operator or purpose: 5 | collective: 5 | element: 4 |
  * </pre>
  */
 public final class CallStamp {
@@ -33,7 +34,11 @@ public final class CallStamp {
   static int of(Call call, @Nullable Reducer reducer, Purpose purpose, int type) {
     int operator = reducer == null ? PURPOSES + purpose.ordinal() : reducer.id();
     int operation = operator << FIELD_BITS | (1 + call.collective().ordinal());
-    return join(operation, sharesCounts(call) ? hash(call.receiveBytes()) : root(call), type);
+    int detail =
+        sharesCounts(call)
+            ? hash(call.receiveBytes())
+            : root(call) | Planner.cut(call) << Signature.ROOT_BITS;
+    return join(operation, detail, type);
   }
 
   /** Stamps one block of a call, after some empty ones between the same two ranks. */
@@ -101,6 +106,7 @@ public final class CallStamp {
     int operator = call >> FIELD_BITS & FIELD;
     int element = Signature.element(signature);
     int upper = call >> Signature.OPERATION_BITS;
+    int withoutCut = upper & ((1 << Signature.ROOT_BITS) - 1);
     var text = new StringJoiner(", ", methodName(collective) + "(", ")");
     if (operator > PURPOSES) {
       text.add(Purpose.values()[operator - PURPOSES].text);
@@ -119,8 +125,8 @@ public final class CallStamp {
     if (element == TypeMap.MIXED_ELEMENT) {
       text.add((collective.hasRoot() ? "type and root #" : "type #") + Integer.toHexString(upper));
     } else if (collective.hasRoot()) {
-      text.add("root " + upper);
-    } else if (upper != 0) {
+      text.add("root " + withoutCut);
+    } else if (withoutCut != 0) {
       text.add("counts #" + Integer.toHexString(upper));
     }
     return text.toString();

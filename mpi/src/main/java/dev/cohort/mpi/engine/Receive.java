@@ -155,7 +155,7 @@ public final class Receive extends Posted implements Incoming {
       refuse(ErrorClass.PROC_ABORTED, "another rank has lost a rank of the other job");
     } else if (collective && signature == Signature.CALL_FAILED) {
       hearExcuse(ErrorClass.NOT_SAME);
-    } else if (collective && !Signature.isSameCall(signature, expected)) {
+    } else if (collective && !Signature.isSameKind(signature, expected)) {
       refuse(
           ErrorClass.NOT_SAME,
           "ranks disagree about the operation, root, operator, type or counts");
@@ -170,6 +170,8 @@ public final class Receive extends Posted implements Incoming {
       refuse(
           length > capacity ? ErrorClass.TRUNCATE : ErrorClass.NOT_SAME,
           "ranks disagree about the count: " + length + " bytes came, not " + capacity);
+    } else if (collective && !Signature.isSameCall(signature, expected)) {
+      refuse(ErrorClass.NOT_SAME, "ranks disagree about the count");
     } else if (length > capacity) {
       refuse(
           ErrorClass.TRUNCATE,

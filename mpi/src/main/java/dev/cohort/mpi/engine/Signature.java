@@ -15,6 +15,9 @@ public final class Signature {
   /** The low bits of a call's hash. The rest are its root, and its type if that is mixed. */
   public static final int OPERATION_BITS = 10;
 
+  /** Above those, the bits of a root. The top two follow from the call's length. */
+  public static final int ROOT_BITS = 16;
+
   /** What a collective call sends once it has failed. No call's hash has its low bits all zero. */
   static final int OPERATOR_FAILED = of(1 << 5, 0);
 
@@ -38,9 +41,18 @@ public final class Signature {
 
   /** Returns whether two collective calls agree, as far as their signatures can be compared. */
   static boolean isSameCall(int one, int other) {
+    return differences(one, other) == 0;
+  }
+
+  /** Likewise, but for what follows from their lengths. */
+  static boolean isSameKind(int one, int other) {
+    return (differences(one, other) & ((1 << (OPERATION_BITS + ROOT_BITS)) - 1)) == 0;
+  }
+
+  private static int differences(int one, int other) {
     boolean comparable = (element(one) == MIXED_ELEMENT) == (element(other) == MIXED_ELEMENT);
     int differences = call(one) ^ call(other);
-    return (comparable ? differences : differences & ((1 << OPERATION_BITS) - 1)) == 0;
+    return comparable ? differences : differences & ((1 << OPERATION_BITS) - 1);
   }
 
   public static int call(int signature) {

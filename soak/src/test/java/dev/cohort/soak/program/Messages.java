@@ -12,6 +12,7 @@ import dev.cohort.mpi.Request;
 import dev.cohort.mpi.Status;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -186,7 +187,8 @@ final class Messages {
       }
       case 3 -> {
         while (!Request.testAll(requests)) {
-          Thread.yield();
+          // Virtual threads that only yield can keep the carriers from one that has been woken.
+          LockSupport.parkNanos(1);
         }
       }
       default -> Request.awaitAll(requests);

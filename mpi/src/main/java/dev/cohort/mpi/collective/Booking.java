@@ -10,6 +10,7 @@ import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.engine.Receive;
 import dev.cohort.mpi.engine.Send;
 import dev.cohort.mpi.heap.Heap;
+import dev.cohort.mpi.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -30,6 +31,7 @@ final class Booking extends Operation {
   private final List<Send> sends = new ArrayList<>();
   private @Nullable Script script;
   private int sequence;
+  private int stamp;
   private int running;
 
   /** What was booked, once this is done. */
@@ -42,6 +44,7 @@ final class Booking extends Operation {
   Booking set(Script script, int sequence) {
     this.script = script;
     this.sequence = sequence;
+    stamp = CallStamp.withCut(script.signature, Plan.BOARD_CUT);
     board = null;
     return this;
   }
@@ -53,7 +56,7 @@ final class Booking extends Operation {
     running = 1;
     if (context.rank() > 0) {
       receive.into(note, 0, BYTES, null);
-      startChild(script.expect(receive, 0, sequence, script.signature), engine);
+      startChild(script.expect(receive, 0, sequence, stamp), engine);
       return;
     }
     board = script.boards.book(script.scratchBytes, context.size());
@@ -64,7 +67,7 @@ final class Booking extends Operation {
         sends.add(new Send(note).from(note, 0, BYTES));
       }
       running++;
-      startChild(script.address(sends.get(rank - 1), rank, sequence, script.signature), engine);
+      startChild(script.address(sends.get(rank - 1), rank, sequence, stamp), engine);
     }
     onPartDone(engine);
   }
@@ -74,7 +77,7 @@ final class Booking extends Operation {
     Script script = Objects.requireNonNull(this.script);
     MpiException error = child.error();
     if (error != null) {
-      fail(child == receive ? script.withBothCalls(error, receive, script.signature) : error);
+      fail(child == receive ? script.withBothCalls(error, receive, stamp) : error);
     } else if (child == receive) {
       join(script);
     }

@@ -6,7 +6,7 @@ import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.engine.Signature;
 import dev.cohort.mpi.plan.Call;
 import dev.cohort.mpi.plan.Collective;
-import dev.cohort.mpi.plan.Planner;
+import dev.cohort.mpi.plan.Plan;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class CallStamp {
   private static final int FIELD_BITS = Signature.OPERATION_BITS / 2;
   private static final int FIELD = (1 << FIELD_BITS) - 1;
+  private static final int CUT_SHIFT = Signature.OPERATION_BITS + Signature.ROOT_BITS;
 
   /** The first code above those of the operators. */
   private static final int PURPOSES = 16;
@@ -34,11 +35,12 @@ public final class CallStamp {
   static int of(Call call, @Nullable Reducer reducer, Purpose purpose, int type) {
     int operator = reducer == null ? PURPOSES + purpose.ordinal() : reducer.id();
     int operation = operator << FIELD_BITS | (1 + call.collective().ordinal());
-    int detail =
-        sharesCounts(call)
-            ? hash(call.receiveBytes())
-            : root(call) | Planner.cut(call) << Signature.ROOT_BITS;
-    return join(operation, detail, type);
+    return join(operation, sharesCounts(call) ? hash(call.receiveBytes()) : root(call), type);
+  }
+
+  /** Stamps a message with its {@link Plan#cuts cut}. */
+  static int withCut(int stamp, int cut) {
+    return stamp ^ Signature.of(cut << CUT_SHIFT, 0);
   }
 
   /** Stamps one block of a call, after some empty ones between the same two ranks. */
@@ -70,6 +72,10 @@ public final class CallStamp {
     return (int) (hash >>> Integer.SIZE);
   }
 
+  private static int withoutCut(int signature) {
+    return Signature.call(signature) & ((1 << CUT_SHIFT) - 1);
+  }
+
   private static int operation(int signature) {
     return Signature.call(signature) & ((1 << Signature.OPERATION_BITS) - 1);
   }
@@ -92,7 +98,7 @@ public final class CallStamp {
   /** Drops what may differ between the messages of calls that agree, such as the type. */
   public static int withoutType(int signature) {
     boolean byEdge = isCall(signature) && collective(signature).amongNeighbors();
-    return Signature.of(byEdge ? operation(signature) : Signature.call(signature), 0);
+    return Signature.of(byEdge ? operation(signature) : withoutCut(signature), 0);
   }
 
   /** Returns a text such as {@code reduce(double, SUM, root 0)}. */
@@ -105,8 +111,7 @@ public final class CallStamp {
     Collective collective = collective(signature);
     int operator = call >> FIELD_BITS & FIELD;
     int element = Signature.element(signature);
-    int upper = call >> Signature.OPERATION_BITS;
-    int withoutCut = upper & ((1 << Signature.ROOT_BITS) - 1);
+    int upper = withoutCut(signature) >> Signature.OPERATION_BITS;
     var text = new StringJoiner(", ", methodName(collective) + "(", ")");
     if (operator > PURPOSES) {
       text.add(Purpose.values()[operator - PURPOSES].text);
@@ -125,8 +130,8 @@ public final class CallStamp {
     if (element == TypeMap.MIXED_ELEMENT) {
       text.add((collective.hasRoot() ? "type and root #" : "type #") + Integer.toHexString(upper));
     } else if (collective.hasRoot()) {
-      text.add("root " + withoutCut);
-    } else if (withoutCut != 0) {
+      text.add("root " + upper);
+    } else if (upper != 0) {
       text.add("counts #" + Integer.toHexString(upper));
     }
     return text.toString();

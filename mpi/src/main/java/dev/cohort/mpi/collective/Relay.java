@@ -121,7 +121,7 @@ final class Relay extends Operation {
     for (int rank : itinerary.sources(leg)) {
       var bundle = new Bundle();
       incoming.add(bundle);
-      start(expecting(bundle.receive, rank, stamp), engine);
+      start(script.expect(bundle.receive, rank, sequence, stamp), engine);
     }
   }
 
@@ -140,13 +140,11 @@ final class Relay extends Operation {
         receive.into(schedule.span(step.into), step.intoAt, step.bytes, null);
       }
       int expected = step == null ? stamp : step.signature;
-      expecting(receive, parcel.source(), expected).takeEnclosed(parcel.signature(), parcel.data());
+      script
+          .expect(receive, parcel.source(), sequence, expected)
+          .takeEnclosed(parcel.signature(), parcel.data());
       noteError(receive, expected);
     }
-  }
-
-  private Receive expecting(Receive receive, int source, int signature) {
-    return script.expect(receive, source, sequence, signature);
   }
 
   private void start(Operation message, Engine engine) {

@@ -84,7 +84,10 @@ public final class Script {
       way.getLast().signature = stamps.of(plan, i);
     }
     instructions = withDues(direct);
-    onBoard = plan.sharesScratch() && placement == Placement.CROWD ? onBoard(steps, context) : null;
+    onBoard =
+        plan.sharesScratch() && placement == Placement.CROWD
+            ? onBoard(plan, stamps, context)
+            : null;
     boolean words =
         itinerary == null
             && onBoard == null
@@ -104,11 +107,11 @@ public final class Script {
     inPlace = call.inPlace();
   }
 
-  private Instruction[] onBoard(List<Step> steps, Context context) {
+  private static Instruction[] onBoard(Plan plan, Stamps stamps, Context context) {
     List<Instruction> list = new ArrayList<>();
-    for (Step step : steps) {
-      list.add(new Instruction(step, context));
-      list.getLast().signature = signature;
+    for (int i = 0; i < plan.steps().size(); i++) {
+      list.add(new Instruction(plan.steps().get(i), context));
+      list.getLast().signature = stamps.of(plan, i);
       list.getLast().dropPayload();
     }
     return withDues(list);

@@ -74,6 +74,10 @@ final class Stamps {
 
   /** Returns the stamp of a step's message, and checks a block that this rank sends itself. */
   int of(Plan plan, int index) {
+    return CallStamp.withCut(typed(plan, index), plan.cuts().get(index));
+  }
+
+  private int typed(Plan plan, int index) {
     if (!typing.byBlock()) {
       return common;
     }

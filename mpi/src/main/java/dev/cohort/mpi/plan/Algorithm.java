@@ -61,8 +61,21 @@ enum Algorithm {
         };
   }
 
+  /** Returns the {@link Plan#cuts cut} of its messages. */
+  private int cut() {
+    return switch (this) {
+      case ALL_REDUCE_HALVING, REDUCE_HALVING, REDUCE_SCATTER_HALVING -> 1;
+      case ALL_TO_ALL_BRUCK, GATHER_BINOMIAL, SCATTER_BINOMIAL -> 1;
+      case ALL_REDUCE_RING, REDUCE_PAIRWISE, REDUCE_SCATTER_PAIRWISE -> 2;
+      case ALL_GATHER_RING, BROADCAST_SCATTER_ALL_GATHER -> 2;
+      case ALL_REDUCE_BOARD -> Plan.BOARD_CUT;
+      default -> 0;
+    };
+  }
+
   Plan plan(Call call) {
     PlanBuilder plan = new PlanBuilder(call);
+    plan.cut = cut();
     switch (this) {
       case BARRIER_DISSEMINATION -> Barrier.dissemination(plan);
       case BARRIER_CENTRAL -> Barrier.central(plan);

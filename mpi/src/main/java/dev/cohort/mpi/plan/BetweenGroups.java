@@ -20,6 +20,9 @@ final class BetweenGroups {
   private static final Place INPUT = Slot.SEND.at(0);
   private static final Place RESULT = Slot.RECEIVE.at(0);
 
+  /** The {@link Plan#cuts cut} of a message with a whole group's blocks. */
+  private static final int ALL_BLOCKS = 1;
+
   private final Call call;
   private final Placement placement;
   private final @Nullable String preferred;
@@ -112,14 +115,19 @@ final class BetweenGroups {
   private void allGather() {
     if (gathersUpATree(call.size(), call.bytes())) {
       long bytes = call.size() * call.bytes();
-      sendFromLeader(remoteLeader, collect(Collective.GATHER, call.bytes(), bytes), bytes);
+      Place gathered = collect(Collective.GATHER, call.bytes(), bytes);
+      plan.cut = ALL_BLOCKS;
+      sendFromLeader(remoteLeader, gathered, bytes);
+      plan.cut = 0;
     } else {
       plan.send(remoteLeader, INPUT, call.bytes());
     }
     Partition blocks = Partition.of(call.remoteSize(), call.remoteBytes(), call.receiveBytes());
     if (leads) {
       if (gathersUpATree(call.remoteSize(), call.remoteBytes())) {
+        plan.cut = ALL_BLOCKS;
         plan.receive(remoteLeader, RESULT, blocks.total());
+        plan.cut = 0;
       } else {
         for (int rank = 0; rank < call.remoteSize(); rank++) {
           plan.receive(remoteLeader + rank, RESULT.plus(blocks.offset(rank)), blocks.bytes(rank));

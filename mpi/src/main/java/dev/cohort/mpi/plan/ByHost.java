@@ -48,6 +48,12 @@ final class ByHost {
 
   static Plan plan(Call call, Placement placement, @Nullable String preferred) {
     var tiers = new Tiers(call, placement, preferred);
+    // These go by host only if they are short, and have no algorithm with such a cut.
+    tiers.plan.cut =
+        switch (call.collective()) {
+          case GATHER, SCATTER, ALL_TO_ALL -> 2;
+          default -> 0;
+        };
     switch (call.collective()) {
       case BARRIER -> new ByHost(tiers).barrier();
       case BROADCAST -> new ByHost(tiers).broadcast();

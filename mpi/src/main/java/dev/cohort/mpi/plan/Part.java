@@ -50,7 +50,10 @@ final class Part {
   /** Appends a plan, whose last messages may still be in flight afterwards. */
   void add(Plan plan) {
     scratch = whole.scratch(plan.scratchBytes());
-    for (Step step : plan.steps()) {
+    int cutOfWhole = whole.cut;
+    for (int i = 0; i < plan.steps().size(); i++) {
+      Step step = plan.steps().get(i);
+      whole.cut = cutOfWhole | plan.cuts().get(i);
       if (step instanceof Step.Send signal && signal.bytes() == 0) {
         whole.sendSignal(peer(signal.peer()));
       } else if (step instanceof Step.Receive signal && signal.bytes() == 0) {
@@ -71,6 +74,7 @@ final class Part {
         whole.await();
       }
     }
+    whole.cut = cutOfWhole;
   }
 
   private int peer(int rank) {

@@ -16,7 +16,11 @@ final class PlanBuilder {
   /** Whether this rank works in place, which the non-roots of a rooted call never do. */
   final boolean inPlace;
 
+  /** The {@link Plan#cuts cut} of the steps to come. */
+  int cut;
+
   private final List<Step> steps = new ArrayList<>();
+  private final List<Integer> cuts = new ArrayList<>();
   private long scratchInUse;
   private long scratchBytes;
   private boolean sharesScratch;
@@ -126,7 +130,7 @@ final class PlanBuilder {
   }
 
   Plan build() {
-    return new Plan(List.copyOf(steps), scratchBytes, sharesScratch);
+    return new Plan(List.copyOf(steps), List.copyOf(cuts), scratchBytes, sharesScratch);
   }
 
   private void start(Step message) {
@@ -136,10 +140,11 @@ final class PlanBuilder {
 
   private void add(Step step) {
     if (mustAwait) {
-      steps.add(AWAIT);
       mustAwait = false;
       inFlight = false;
+      add(AWAIT);
     }
     steps.add(step);
+    cuts.add(cut);
   }
 }

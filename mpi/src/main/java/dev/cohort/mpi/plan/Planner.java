@@ -90,23 +90,6 @@ public final class Planner {
     return List.copyOf(names);
   }
 
-  /**
-   * Returns a number from 0 to 2 for the way in which a call's length has its data cut. If ranks
-   * disagree about that length, a piece from one could otherwise pass for another's whole.
-   */
-  public static int cut(Call call) {
-    if (call.betweenGroups()) {
-      return 0;
-    }
-    return switch (select(call)) {
-      case ALL_REDUCE_HALVING, REDUCE_HALVING, REDUCE_SCATTER_HALVING -> 1;
-      case ALL_TO_ALL_BRUCK, GATHER_BINOMIAL, SCATTER_BINOMIAL -> 1;
-      case ALL_REDUCE_RING, REDUCE_PAIRWISE, REDUCE_SCATTER_PAIRWISE -> 2;
-      case ALL_GATHER_RING, BROADCAST_SCATTER_ALL_GATHER -> 2;
-      default -> 0;
-    };
-  }
-
   /** Returns the algorithm for a call on an intracommunicator. */
   static Algorithm choose(Call call, @Nullable String preferred) {
     for (Algorithm algorithm : Algorithm.values()) {

@@ -39,6 +39,16 @@ class CleanupTest extends CommandFixture {
   }
 
   @Test
+  void aLauncherThatIsKilledAfterItsRanksLeavesNothing() throws Exception {
+    startWaiting("inside");
+    signal("STOP", run.process.toHandle());
+    processes.forEach(ProcessHandle::destroyForcibly);
+    Path folder = jobFolder();
+    run.process.toHandle().destroyForcibly();
+    run.await("the folder to go", () -> Files.notExists(folder));
+  }
+
+  @Test
   void aModuleThatHasNotReachedMpiEndsWithAKilledLauncher() throws Exception {
     String body = "IO.println(\"rank \" + ProcessHandle.current().pid()); Thread.sleep(600_000);";
     String info = write("module-info.java", "module app {}").toString();

@@ -15,7 +15,6 @@ import dev.cohort.mpi.control.JobFolder;
 import dev.cohort.mpi.control.PmiMessage;
 import dev.cohort.mpi.control.Processors;
 import dev.cohort.mpi.trace.Recording;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -158,14 +157,15 @@ public final class HostJob implements Site, Runnable {
         plan.tasks().isEmpty()
             ? System.getenv()
             : RankCommand.environmentOf(plan.tasks().getFirst());
-    try (JobFolder folder =
-            JobFolder.create(JobFolder.pathFor(JobFolder.newJobName(), environment));
+    Path path = JobFolder.pathFor(JobFolder.newJobName(), environment);
+    try (Janitor _ = new Janitor(path);
+        JobFolder folder = JobFolder.create(path);
         PmiServer pmi = new PmiServer(JobFolder.socketIn(folder.path()), plan, reports)) {
       server = pmi;
       try {
         describe(plan, folder.path());
         if (plan.tasks().isEmpty()) {
-          keep(folder.path());
+          over.await();
         } else {
           startRanks(plan, folder.path(), pmi);
           watch();
@@ -195,22 +195,6 @@ public final class HostJob implements Site, Runnable {
             .with("size", plan.size())
             .withText("programs", plan.title());
     Files.move(Files.writeString(folder.resolve("draft"), about.line()), JobFolder.aboutIn(folder));
-  }
-
-  /** Waits for the job's end. With no rank to do it, a shell removes a killed launcher's folder. */
-  private void keep(Path folder) throws IOException, InterruptedException {
-    String script = "trap '' INT TERM HUP; read -r line; rm -rf \"$0\"";
-    Process janitor =
-        File.separatorChar == '/'
-            ? new ProcessBuilder("/bin/sh", "-c", script, folder.toString()).start()
-            : null;
-    try {
-      over.await();
-    } finally {
-      if (janitor != null) {
-        janitor.destroyForcibly();
-      }
-    }
   }
 
   private void startRanks(HostPlan plan, Path folder, PmiServer pmi) throws IOException {

@@ -68,13 +68,10 @@ public non-sealed class Intracomm extends CommProcesses {
       throw guard.raise(
           new MpiException(ErrorClass.ARG, "split type " + splitType + " is not Comm.TYPE_SHARED"));
     }
-    Intracomm willing = split(splitType, 0);
-    if (willing.isNull()) {
-      return willing;
-    }
-    var shared = new Intracomm(make(() -> willing.core().splitShared(key)), guard.handler);
-    willing.free();
-    return shared;
+    var shared = new Intracomm(make(() -> core().splitShared(key)), guard.handler);
+    Intracomm willing = shared.split(splitType, 0);
+    shared.free();
+    return willing;
   }
 
   /** {@code MPI_Comm_create}. */

@@ -108,9 +108,10 @@ class DiagnosisTest extends CommandFixture {
   @Test
   void whatIsLeftAtTheEndIsReported() throws Exception {
     for (String transport : new String[] {"auto", "tcp"}) {
-      assertThat(hang("-n 3 --transport " + transport, "leftovers").failure(0).lines())
+      assertThat(hang("-n 4 --transport " + transport, "leftovers").failure(0).lines())
           .containsExactlyInAnyOrder(
               "cohort: rank 2 never received a message of 24 bytes from rank 0, tag 7, on MPI_COMM_WORLD",
+              "cohort: rank 3 never received a message of 4 bytes from rank 0, tag 9, on MPI_COMM_WORLD",
               "cohort: rank 1 never completed a receive from rank 0, tag 8, on MPI_COMM_WORLD",
               "cohort: rank 1 never awaited 1 request");
     }

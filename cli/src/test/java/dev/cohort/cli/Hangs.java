@@ -132,6 +132,9 @@ final class Hangs {
   private static void leftovers(Comm world) {
     if (world.rank() == 0) {
       world.send(Buf.of(new long[3]), 2, 7);
+      world.send(ONE, 3, 9);
+    } else if (world.rank() == 3) {
+      var _ = world.matchedProbe(0, 9);
     } else if (world.rank() == 1) {
       world.async().receive(ONE, 0, 8);
       world.async().send(ONE, Mpi.PROC_NULL, 0);

@@ -18,8 +18,13 @@ import dev.cohort.mpi.Comm;
 import dev.cohort.mpi.Datatype;
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.Mpi;
+import dev.cohort.mpi.MpiFile;
 import dev.cohort.mpi.Op;
+import dev.cohort.mpi.Window;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -119,8 +124,53 @@ class MismatchTest {
         world,
         ErrorClass.NOT_SAME,
         first ? world::duplicate : () -> world.allGather(1),
-        "allGather(to make a communicator",
+        "duplicate()",
         "allGather(int)");
+  }
+
+  @MpiTest(ranks = 2)
+  void noTwoCallsThatMakeSomethingMatch(Comm world) {
+    int[] none = {};
+    Map<String, Runnable> calls = new LinkedHashMap<>();
+    calls.put("duplicate()", world::duplicate);
+    calls.put("split()", () -> world.split(0, 0));
+    calls.put("splitShared()", () -> world.splitShared(0));
+    calls.put("create()", () -> world.create(world.group()));
+    calls.put("cartesian()", () -> world.cartesian(new int[] {2}, new boolean[1]));
+    calls.put("graph()", () -> world.graph(new int[2], none));
+    calls.put("adjacentGraph()", () -> world.adjacentGraph(none, none));
+    calls.put("distributedGraph()", () -> world.distributedGraph(none, none, null));
+    calls.put("Window.create()", () -> Window.create(world, one(0)));
+    calls.put("Window.allocate()", () -> Window.allocate(world, 1, INT));
+    calls.put("Window.allocateShared()", () -> Window.allocateShared(world, 1, INT));
+    calls.put("Window.dynamic()", () -> Window.dynamic(world));
+    calls.put("open()", () -> MpiFile.open(world, Path.of("never opened")));
+    calls.put("allReduceObjects()", () -> world.allReduceObjects("", String.class, String::concat));
+    calls.put("allReduce(int, SUM)", () -> world.allReduce(0, Op.SUM));
+    assertNoTwoMatch(world, calls);
+  }
+
+  @MpiTest(ranks = 2)
+  void noTwoCallsOnAWindowMatch(Comm world) {
+    Window window = Window.allocate(world, 1, INT);
+    Map<String, Runnable> calls = new LinkedHashMap<>();
+    calls.put("fence()", window::fence);
+    calls.put("register()", () -> window.register(Op.ofInts(Integer::sum)));
+    calls.put("free()", window::free);
+    assertNoTwoMatch(world, calls);
+    window.free();
+  }
+
+  private static void assertNoTwoMatch(Comm world, Map<String, Runnable> calls) {
+    calls.forEach(
+        (first, call) ->
+            calls.forEach(
+                (second, other) -> {
+                  if (!first.equals(second)) {
+                    Runnable own = world.rank() == 0 ? call : other;
+                    assertShowsBoth(world, ErrorClass.NOT_SAME, own, first, second);
+                  }
+                }));
   }
 
   @MpiTest(ranks = 2)
@@ -267,8 +317,8 @@ class MismatchTest {
             Mpi.run(
                 2,
                 world -> world.reduceObjects("a", String.class, String::concat, 1 - world.rank())),
-        "gather(for reduceObjects, root 0)",
-        "gather(for reduceObjects, root 1)");
+        "reduceObjects(root 0)",
+        "reduceObjects(root 1)");
   }
 
   @Test

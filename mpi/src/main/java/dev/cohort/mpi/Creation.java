@@ -49,7 +49,7 @@ final class Creation {
       exchange = blocking ? over.collecting() : new Collecting();
       exchange
           .set(over, call, Collective.ALL_GATHER)
-          .purpose(Purpose.CREATION)
+          .purpose(Purpose.of(call))
           .send(Buf.of(mine))
           .receive(Buf.of(all));
     }

@@ -65,14 +65,15 @@ public final class DistGraphComm extends Comm {
     int[] to = checks.ranks("destinations", destinations, parent.size());
     checks.length("destinations", to.length, from.length);
     int[] each = checks.weights("weights", weights, from.length);
+    List<Edge> given =
+        IntStream.range(0, to.length).mapToObj(i -> new Edge(from[i], to[i], each[i])).toList();
+    List<Edge> own = EdgeDelivery.toTheirEnds(parent, checks.call(), given);
+    // Only now is it known that all ranks are in this call, and not in an allReduce of the user's.
     int weighing = parent.allReduce(weights == null ? 0 : 1, Op.SUM);
     if (weighing != 0 && weighing != parent.size()) {
       throw checks.fail(
           ErrorClass.ARG, "only " + weighing + " of " + parent.size() + " ranks gave weights");
     }
-    List<Edge> given =
-        IntStream.range(0, to.length).mapToObj(i -> new Edge(from[i], to[i], each[i])).toList();
-    List<Edge> own = EdgeDelivery.toTheirEnds(parent, checks.call(), given);
     return new DistGraphComm(
         parent,
         Creation.duplicate(parent, checks.call()),

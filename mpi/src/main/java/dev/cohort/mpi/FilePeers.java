@@ -73,9 +73,19 @@ final class FilePeers implements Peers {
       if (ranks[rank][FAILED] != 0) throw spread(failure, rank, (int) ranks[rank][FAILED]);
     }
     for (long[] rank : ranks) {
-      if (rank[CALL] != mine[CALL]) throw notSame("the ranks are in different calls");
+      if (rank[CALL] != mine[CALL]) throw differentCalls();
     }
     return ranks;
+  }
+
+  /** All ranks find that they disagree, so they can tell each other. */
+  private Agreed differentCalls() {
+    List<String> calls = comm.allGatherObjects(call, String.class);
+    int other = 0;
+    while (calls.get(other).equals(call)) other++;
+    return notSame(
+        "the ranks are in different calls; rank %d called %s, and this rank called %s"
+            .formatted(other, calls.get(other), call));
   }
 
   /** Returns this rank's own failure, or else that of the first rank that has one. */

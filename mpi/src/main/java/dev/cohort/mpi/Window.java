@@ -1,5 +1,6 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.collective.Purpose;
 import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.window.Exposure;
 import dev.cohort.mpi.window.Target;
@@ -195,7 +196,7 @@ public final class Window extends WindowEpochs {
         Mpi.UNDEFINED,
         () -> {
           operators.register(op);
-          parts.line.barrier();
+          meet(parts.line, Purpose.REGISTER);
         });
   }
 
@@ -209,7 +210,7 @@ public final class Window extends WindowEpochs {
         Mpi.UNDEFINED,
         () -> {
           epochs.requireAllEnded();
-          parts.line.barrier();
+          meet(parts.line, Purpose.FREE);
           try {
             Interception.asUser(attributes::clear);
           } finally {

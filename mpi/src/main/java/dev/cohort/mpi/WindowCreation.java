@@ -23,12 +23,11 @@ import org.jspecify.annotations.Nullable;
 final class WindowCreation {
   // What each rank tells the others.
   private static final int FAILURE = 0;
-  private static final int FLAVOR = 1;
-  private static final int BYTES = 2;
-  private static final int UNIT = 3;
-  private static final int ELEMENT = 4;
-  private static final int BLOCK = 5;
-  private static final int FIELDS = 6;
+  private static final int BYTES = 1;
+  private static final int UNIT = 2;
+  private static final int ELEMENT = 3;
+  private static final int BLOCK = 4;
+  private static final int FIELDS = 5;
 
   final Comm parent;
   final Flavor flavor;
@@ -48,7 +47,6 @@ final class WindowCreation {
   private final long[] all;
   private final @Nullable Exposure[] reachable;
 
-  @SuppressWarnings("EnumOrdinal") // Ranks that talk have the same version.
   private WindowCreation(Comm parent, Flavor flavor, Context context) {
     this.parent = parent;
     this.flavor = flavor;
@@ -60,7 +58,6 @@ final class WindowCreation {
     targets = new Target[parent.size()];
     all = new long[FIELDS * parent.size()];
     reachable = new Exposure[parent.size()];
-    mine[FLAVOR] = flavor.ordinal();
   }
 
   /** Makes a window, in which this rank's part is what a step describes. */
@@ -217,9 +214,6 @@ final class WindowCreation {
       if (of(rank, FAILURE) != 0) {
         ErrorClass theirs = ErrorClass.standard((int) of(rank, FAILURE));
         throw new MpiException(theirs, "on rank " + rank + ", " + theirs.code().description());
-      }
-      if (of(rank, FLAVOR) != mine[FLAVOR]) {
-        throw new MpiException(ErrorClass.NOT_SAME, "rank " + rank + " makes another flavour");
       }
     }
   }

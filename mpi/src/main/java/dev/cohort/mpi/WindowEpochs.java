@@ -1,6 +1,8 @@
 package dev.cohort.mpi;
 
 import dev.cohort.mpi.Window.Lock;
+import dev.cohort.mpi.collective.Purpose;
+import dev.cohort.mpi.plan.Collective;
 import dev.cohort.mpi.window.Epochs;
 import dev.cohort.mpi.window.Synchronizer;
 import dev.cohort.mpi.window.Target;
@@ -39,7 +41,7 @@ public abstract sealed class WindowEpochs extends WindowAtomics permits Window {
    * Completes all ranks' accesses, and opens an epoch for all. All call it: {@code MPI_Win_fence}.
    */
   public final void fence() {
-    synchronize("fence", Mpi.UNDEFINED, () -> synchronizer.fence(true, parts.line::barrier));
+    synchronize("fence", Mpi.UNDEFINED, () -> synchronizer.fence(true, this::meetInFence));
   }
 
   /**
@@ -52,17 +54,26 @@ public abstract sealed class WindowEpochs extends WindowAtomics permits Window {
       accesses.accept(window());
     } catch (RuntimeException | Error failure) {
       try {
-        synchronize("fence", Mpi.UNDEFINED, () -> synchronizer.fence(false, this::startBarrier));
+        synchronize("fence", Mpi.UNDEFINED, () -> synchronizer.fence(false, this::meetInBackground));
       } catch (MpiException another) {
         failure.addSuppressed(another);
       }
       throw failure;
     }
-    synchronize("fence", Mpi.UNDEFINED, () -> synchronizer.fence(false, parts.line::barrier));
+    synchronize("fence", Mpi.UNDEFINED, () -> synchronizer.fence(false, this::meetInFence));
   }
 
-  private void startBarrier() {
-    var _ = parts.line.async().barrier().future();
+  private void meetInFence() {
+    meet(parts.line, Purpose.FENCE);
+  }
+
+  private void meetInBackground() {
+    var _ = meet(parts.line.async(), Purpose.FENCE).future();
+  }
+
+  /** A barrier that matches only those of the same call on the other ranks. */
+  static <R extends @Nullable Object> R meet(Operations<R> line, Purpose call) {
+    return line.run(line.collective("barrier", Collective.BARRIER).purpose(call));
   }
 
   /** Opens this rank's memory to some origins, with no waiting: {@code MPI_Win_post}. */

@@ -28,14 +28,20 @@ public final class CallStamp {
   /** The first code above those of the operators. */
   private static final int PURPOSES = 16;
 
+  /** This purpose's code serves all later ones too, which differ where the root would be. */
+  @SuppressWarnings("EnumOrdinal")
+  private static final int LAST_CODE = Purpose.DUPLICATE.ordinal();
+
   private CallStamp() {}
 
   /** Stamps a call whose blocks have a {@code TypeMap.signature}. */
   @SuppressWarnings("EnumOrdinal") // Ranks that talk have the same version.
   static int of(Call call, @Nullable Reducer reducer, Purpose purpose, int type) {
-    int operator = reducer == null ? PURPOSES + purpose.ordinal() : reducer.id();
+    int code = Math.min(purpose.ordinal(), LAST_CODE);
+    int operator = reducer == null ? PURPOSES + code : reducer.id();
     int operation = operator << FIELD_BITS | (1 + call.collective().ordinal());
-    return join(operation, sharesCounts(call) ? hash(call.receiveBytes()) : root(call), type);
+    int detail = sharesCounts(call) ? hash(call.receiveBytes()) : root(call);
+    return join(operation, detail + purpose.ordinal() - code, type);
   }
 
   /** Stamps a message with its {@link Plan#cuts cut}. */
@@ -112,9 +118,14 @@ public final class CallStamp {
     int operator = call >> FIELD_BITS & FIELD;
     int element = Signature.element(signature);
     int upper = withoutCut(signature) >> Signature.OPERATION_BITS;
+    int code = Math.max(operator - PURPOSES, 0);
+    Purpose purpose = Purpose.values()[code == LAST_CODE ? code + upper : code];
+    if (purpose.namesCall()) {
+      return purpose.text + (purpose == Purpose.REDUCE_OBJECTS ? "(root " + upper + ")" : "()");
+    }
     var text = new StringJoiner(", ", methodName(collective) + "(", ")");
-    if (operator > PURPOSES) {
-      text.add(Purpose.values()[operator - PURPOSES].text);
+    if (purpose != Purpose.DATA) {
+      text.add(purpose.text);
     } else if (element != 0) {
       text.add(TypeMap.elementName(element));
     }

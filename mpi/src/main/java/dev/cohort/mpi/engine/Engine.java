@@ -8,7 +8,9 @@ import dev.cohort.mpi.transport.FrameHandler;
 import dev.cohort.mpi.transport.Source;
 import dev.cohort.mpi.transport.Transport;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,10 @@ public final class Engine implements AutoCloseable {
   final EngineLock lock = new EngineLock();
   final MatchQueue posted = MatchQueue.ofRequests();
   final MatchQueue early = MatchQueue.ofMessages();
+
+  /** The messages that probes have set aside, until their receives start. */
+  final Set<Arrival> claimed = new LinkedHashSet<>();
+
   final ArrivalPool arrivals = new ArrivalPool();
   final Services services = new Services();
   final Transport transport;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param waits the parked threads, each with the messages that its operation lacks
  * @param unattended the messages of operations for which no thread waits
- * @param unreceived the messages that have come and that nothing has matched, oldest first
+ * @param unreceived the messages that have come and that no receive has matched, oldest first
  */
 public record Inspection(
     long moves,
@@ -79,7 +79,7 @@ public record Inspection(
         passes++;
       }
       boolean clean = engine.early.hasOnly(busy) && engine.posted.hasOnly(busy) && engine.isIdle();
-      return clean ? null : ofLocked(engine, true);
+      return clean && engine.claimed.isEmpty() ? null : ofLocked(engine, true);
     } finally {
       engine.lock.unlock();
     }
@@ -115,6 +115,7 @@ public record Inspection(
         }
       }
       List<Matchable> early = new ArrayList<>(engine.early.select(_ -> true));
+      early.addAll(engine.claimed);
       early.sort((a, b) -> Long.compare(a.order, b.order));
       for (Matchable m : early) {
         unreceived.add(new Item(false, m.source, m.envelope, m.signature, m.length));

@@ -41,6 +41,7 @@ public final class Probe extends Posted {
   void meet(Arrival message, Engine engine) {
     if (claims) {
       engine.early.remove(message);
+      engine.claimed.add(message);
       claimed = message;
     }
     describe(message.source, message.envelope, message.signature, message.length);

@@ -94,6 +94,7 @@ public final class Receive extends Posted implements Incoming {
       super.begin(engine);
     } else {
       claimed = null;
+      engine.claimed.remove(message);
       engine.peer(message.source).inbox.deliver(message, this);
     }
   }

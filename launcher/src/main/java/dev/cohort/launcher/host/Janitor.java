@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  * A shell that removes a job's folder if the launcher is killed. The ranks would too, but none may
  * have started yet, or all may have exited.
  */
-@SuppressWarnings("try") // Its one user handles an interrupt.
 final class Janitor implements AutoCloseable {
   private static final String SHELL = "/bin/sh";
 
@@ -26,9 +25,13 @@ final class Janitor implements AutoCloseable {
   }
 
   @Override
-  public void close() throws InterruptedException {
-    if (shell != null) {
-      shell.destroyForcibly().waitFor();
+  public void close() {
+    try {
+      if (shell != null) {
+        shell.destroyForcibly().waitFor();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 }

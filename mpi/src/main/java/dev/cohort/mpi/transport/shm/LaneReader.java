@@ -12,8 +12,17 @@ import java.lang.foreign.MemorySegment;
  * many polls in vain the JIT would take it for cold, and inline nothing.
  */
 final class LaneReader extends Lane implements Source {
+  /** Polling more lines than this holds up their writer for longer than it saves. */
+  private static final int LONGEST_WATCHED = 10 * Layout.LINE;
+
   private final FrameHandler handler;
   private long released;
+
+  /** How much of the ring a poll reads: the next frame is likely as long as the last. */
+  private int watched;
+
+  @SuppressWarnings("UnusedVariable") // The JIT drops a load whose value goes nowhere.
+  private long fetched;
 
   LaneReader(
       Mapping memory, Layout layout, int sender, int receiver, Address address, Acceptor acceptor) {
@@ -39,6 +48,7 @@ final class LaneReader extends Lane implements Source {
     long c = memory.get(frame + C);
     handler.onFrame(kind(mark), a(mark), b, c, memory.segment(), payload, bytes);
     if (inBulk) {
+      watched = 0;
       position += SLOT;
       release();
     } else {
@@ -74,22 +84,31 @@ final class LaneReader extends Lane implements Source {
 
   @Override
   public void skip(int bytes) {
-    position = after(position, bytes);
+    int length = (int) (after(position, bytes) - position);
+    watched = length <= LONGEST_WATCHED ? length : 0;
+    position += length;
     // A writer that lacks room waits for a chunk or for over half the ring, so it hears of both.
     if (position - released >= ringBytes / 4) {
       release();
     }
   }
 
-  /** These cache misses overlap, where they would otherwise come one after another. */
   @Override
   public void fetchAhead(int frames) {
-    for (int ahead = Layout.LINE; ahead <= frames * SLOT; ahead += Layout.LINE) {
-      memory.getAcquire(at(position + ahead));
+    fetch(frames * SLOT);
+  }
+
+  /** These cache misses overlap, where they would otherwise come one after another. */
+  private void fetch(int bytes) {
+    for (int ahead = Layout.LINE; ahead < bytes; ahead += Layout.LINE) {
+      fetched += memory.get(at(position + ahead));
     }
   }
 
   private long nextMark() {
+    if (watched > Layout.LINE) {
+      fetch(watched);
+    }
     long mark = memory.getAcquire(at(position));
     if (mark == WRAP) {
       position += bytesToEnd();

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-/** Long sums among more ranks than processors, which add them up in one shared place. */
+/** Calls among more ranks than processors, which add long sums up in one shared place. */
 class CrowdTest {
   private static final int RANKS = Math.max(4, Runtime.getRuntime().availableProcessors() + 1);
   private static final int LONG_ENOUGH = 5000 * RANKS;
@@ -32,6 +32,31 @@ class CrowdTest {
               style.run(world, on -> on.allReduce(Buf.of(mine), Buf.of(sum), Op.SUM));
               assertIsSum(world, sum);
             }
+          }
+        });
+  }
+
+  /** Enough of them for the ranks to find their processors, with now and then one that is late. */
+  @Test
+  void shortCallsStayRightWhoeverComesLast() {
+    Mpi.run(
+        RANKS,
+        world -> {
+          int rank = world.rank();
+          for (int call = 0; call < 2000; call++) {
+            if (call % 97 == rank) {
+              Thread.sleep(1);
+            }
+            long step = call;
+            assertThat(world.allReduce(step * rank, Op.SUM))
+                .isEqualTo(step * RANKS * (RANKS - 1) / 2);
+            long[] blocks =
+                LongStream.range(0, RANKS).map(to -> step + rank * RANKS + to).toArray();
+            world.allToAll(Buf.of(blocks));
+            assertThat(blocks)
+                .isEqualTo(
+                    LongStream.range(0, RANKS).map(from -> step + from * RANKS + rank).toArray());
+            world.barrier();
           }
         });
   }

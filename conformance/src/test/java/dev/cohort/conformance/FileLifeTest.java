@@ -126,7 +126,10 @@ class FileLifeTest extends FileFixture {
     Request started = file.at(-me).async().readAll(of(1));
     assertRefused(ErrorClass.ARG, started::await, "readAll: " + path);
     assertRefused(
-        ErrorClass.NOT_SAME, me == 0 ? file::sync : () -> file.readAll(of()), "called sync", "called readAll");
+        ErrorClass.NOT_SAME,
+        me == 0 ? file::sync : () -> file.readAll(of()),
+        "called sync",
+        "called readAll");
     assertRefused(ErrorClass.REQUEST, file::end, "no call has begun");
     file.setView(4L * me, INT, INT.resized(0, 8));
     file.begin().writeAll(of(me, 2 + me));

@@ -3,9 +3,6 @@ package dev.cohort.mpi;
 import dev.cohort.mpi.Recipe.Use;
 import dev.cohort.mpi.collective.BlockList;
 import dev.cohort.mpi.collective.Purpose;
-import dev.cohort.mpi.collective.Script;
-import dev.cohort.mpi.collective.Sprint;
-import dev.cohort.mpi.engine.Express;
 import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.plan.Collective;
 import java.util.Objects;
@@ -22,7 +19,6 @@ final class Collecting extends Scheduled {
   Purpose purpose = Purpose.DATA;
   @Nullable Op<?> op;
 
-  private final Sprint sprint = new Sprint();
   private @Nullable Recipe recipe;
 
   Collecting set(Comm comm, String call, Collective collective) {
@@ -63,11 +59,6 @@ final class Collecting extends Scheduled {
     return receive(blocks == null ? null : blocks.buf);
   }
 
-  Collecting inPlace(Buf<?> buf) {
-    oneBuffer = true;
-    return send(buf).receive(buf);
-  }
-
   Collecting inPlace(Blocks<?> blocks) {
     oneBuffer = true;
     return send(blocks).receive(blocks);
@@ -83,54 +74,26 @@ final class Collecting extends Scheduled {
     return this;
   }
 
-  /** A call that has been made before, on distinct primitive arrays, needs nothing checked. */
+  /** Returns in one word what a recipe must share with this call, beside buffers and operator. */
+  long form() {
+    return Recipe.form(collective, oneBuffer, purpose, root);
+  }
+
   @Override
   boolean runPlainly(Comm comm) {
     Recipe known = comm.recipes.find(this);
-    if (known == null
-        || !known.plain
-        || !input.isArrayApartFrom(result, known.readsInput && known.resultUse != Use.NONE)) {
+    if (known == null || known.rerun == null) {
       return false;
     }
-    op = null;
-    Express express = comm.engine.express;
-    boolean done;
+    boolean done = true;
     try {
-      done =
-          sprint.run(express, known.script, input.base, input.offset, result.base, result.offset);
-    } catch (MpiException e) {
-      clear();
-      throw raise(e);
-    }
-    if (done) {
-      input.clear();
-      result.clear();
-      return true;
-    }
-    input.handOver();
-    result.handOver();
-    try {
-      complete(comm, known.script);
+      done = known.rerun.run(input.base, input.offset, result.base, result.offset, call());
     } finally {
-      input.span.close(0);
-      result.span.close(0);
+      if (done) {
+        clear();
+      }
     }
-    return true;
-  }
-
-  private void complete(Comm comm, Script script) {
-    MpiException error;
-    try {
-      schedule.resume(script, sprint);
-      comm.engine.start(schedule);
-      comm.engine.await(schedule);
-      error = schedule.error();
-    } catch (MpiException e) {
-      error = e;
-    }
-    if (error != null) {
-      throw raise(error);
-    }
+    return done;
   }
 
   @Override

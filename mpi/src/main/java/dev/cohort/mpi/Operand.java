@@ -1,7 +1,6 @@
 package dev.cohort.mpi;
 
 import dev.cohort.mpi.data.Overlap;
-import dev.cohort.mpi.data.PlainArrays;
 import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.data.Storage;
 import dev.cohort.mpi.data.TypeMap;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A buffer argument. It holds a {@link Buf}'s fields, so that the JIT can do without the object.
  */
 final class Operand {
-  private static final long ABSENT = -1;
+  static final long ABSENT = -1;
 
   final Span span = new Span();
   long count = ABSENT;
@@ -30,7 +29,7 @@ final class Operand {
     }
   }
 
-  void set(Object base, long offset, long count, TypeMap type) {
+  void set(@Nullable Object base, long offset, long count, TypeMap type) {
     this.base = base;
     this.offset = offset;
     this.count = count;
@@ -82,11 +81,6 @@ final class Operand {
     }
   }
 
-  /** Returns whether both are primitive arrays or absent, and if both are used, different ones. */
-  boolean isArrayApartFrom(Operand other, boolean bothUsed) {
-    return isArrayOrAbsent() && other.isArrayOrAbsent() && !(bothUsed && base == other.base);
-  }
-
   /** Returns whether two ranges of primitive arrays overlap. */
   boolean meetsPlain(Operand other) {
     return base == other.base
@@ -94,15 +88,10 @@ final class Operand {
         && other.offset < offset + bytes();
   }
 
-  private boolean isArrayOrAbsent() {
-    return base == null || PlainArrays.isPrimitiveArray(base);
-  }
-
-  /** Leaves a plain array to the span alone. */
-  void handOver() {
-    if (base != null) {
-      span.wrap(base, offset, count * type.size());
-      clear();
+  /** Has the span alone show a range of a primitive array, if there is one. */
+  void wrap(@Nullable Object array, long at, long bytes) {
+    if (array != null) {
+      span.wrap(array, at, bytes);
     }
   }
 

@@ -22,6 +22,9 @@ import static dev.cohort.mpi.plan.Collective.SCATTER;
 import static dev.cohort.mpi.plan.Collective.SCATTERV;
 
 import dev.cohort.mpi.Sending.Mode;
+import dev.cohort.mpi.collective.BlockList;
+import dev.cohort.mpi.collective.Purpose;
+import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.plan.Collective;
 import org.jspecify.annotations.Nullable;
 
@@ -99,22 +102,22 @@ public abstract sealed class Operations<R extends @Nullable Object>
 
   /** Completes once all ranks have called it: {@code MPI_Barrier}. */
   public final R barrier() {
-    return run(collective("barrier", BARRIER));
+    return collect("barrier", BARRIER, null, null, false, null, 0);
   }
 
   /** Copies the root's data to all ranks: {@code MPI_Bcast}. */
   public final R broadcast(Buf<?> data, int root) {
-    return run(collective("broadcast", BROADCAST).receive(data).root(root));
+    return collect("broadcast", BROADCAST, null, data, false, null, root);
   }
 
   /** Collects a block from each rank at the root, in rank order: {@code MPI_Gather}. */
   public final <A> R gather(@Nullable Buf<A> send, @Nullable Buf<A> receive, int root) {
-    return run(collective("gather", GATHER).send(send).receive(receive).root(root));
+    return collect("gather", GATHER, send, receive, false, null, root);
   }
 
   /** Gathers in place: the root gives all blocks with its own filled in, and the others theirs. */
   public final R gather(Buf<?> data, int root) {
-    return run(collective("gather", GATHER).inPlace(data).root(root));
+    return collect("gather", GATHER, data, data, true, null, root);
   }
 
   /** Gathers blocks of any sizes: {@code MPI_Gatherv}. */
@@ -129,12 +132,12 @@ public abstract sealed class Operations<R extends @Nullable Object>
 
   /** Gives each rank its block of the root's data: {@code MPI_Scatter}. */
   public final <A> R scatter(@Nullable Buf<A> send, @Nullable Buf<A> receive, int root) {
-    return run(collective("scatter", SCATTER).send(send).receive(receive).root(root));
+    return collect("scatter", SCATTER, send, receive, false, null, root);
   }
 
   /** Scatters in place: the root gives all blocks and keeps its own, and the others give theirs. */
   public final R scatter(Buf<?> data, int root) {
-    return run(collective("scatter", SCATTER).inPlace(data).root(root));
+    return collect("scatter", SCATTER, data, data, true, null, root);
   }
 
   /** Scatters blocks of any sizes: {@code MPI_Scatterv}. */
@@ -149,12 +152,12 @@ public abstract sealed class Operations<R extends @Nullable Object>
 
   /** Gives every rank each rank's block, in rank order: {@code MPI_Allgather}. */
   public final <A> R allGather(Buf<A> send, Buf<A> receive) {
-    return run(collective("allGather", ALL_GATHER).send(send).receive(receive));
+    return collect("allGather", ALL_GATHER, send, receive, false, null, 0);
   }
 
   /** The same in place: each rank has filled in its own block. */
   public final R allGather(Buf<?> data) {
-    return run(collective("allGather", ALL_GATHER).inPlace(data));
+    return collect("allGather", ALL_GATHER, data, data, true, null, 0);
   }
 
   /** Gives every rank each rank's block, of any size: {@code MPI_Allgatherv}. */
@@ -169,12 +172,12 @@ public abstract sealed class Operations<R extends @Nullable Object>
 
   /** Sends block j of rank i to block i of rank j: {@code MPI_Alltoall}. */
   public final <A> R allToAll(Buf<A> send, Buf<A> receive) {
-    return run(collective("allToAll", ALL_TO_ALL).send(send).receive(receive));
+    return collect("allToAll", ALL_TO_ALL, send, receive, false, null, 0);
   }
 
   /** The same in place. */
   public final R allToAll(Buf<?> data) {
-    return run(collective("allToAll", ALL_TO_ALL).inPlace(data));
+    return collect("allToAll", ALL_TO_ALL, data, data, true, null, 0);
   }
 
   /** Exchanges blocks of any sizes between all ranks: {@code MPI_Alltoallv}. */
@@ -200,22 +203,22 @@ public abstract sealed class Operations<R extends @Nullable Object>
   /** Combines the ranks' vectors, element by element, at the root: {@code MPI_Reduce}. */
   public final <A> R reduce(
       @Nullable Buf<A> send, @Nullable Buf<A> receive, Op<? super A> op, int root) {
-    return run(collective("reduce", REDUCE).send(send).receive(receive).op(op).root(root));
+    return collect("reduce", REDUCE, send, receive, false, op, root);
   }
 
   /** The same in place: the result replaces the root's data, and the others keep theirs. */
   public final <A> R reduce(Buf<A> data, Op<? super A> op, int root) {
-    return run(collective("reduce", REDUCE).inPlace(data).op(op).root(root));
+    return collect("reduce", REDUCE, data, data, true, op, root);
   }
 
   /** Combines the ranks' vectors, and gives all the same bits: {@code MPI_Allreduce}. */
   public final <A> R allReduce(Buf<A> send, Buf<A> receive, Op<? super A> op) {
-    return run(collective("allReduce", ALL_REDUCE).send(send).receive(receive).op(op));
+    return collect("allReduce", ALL_REDUCE, send, receive, false, op, 0);
   }
 
   /** The same in place. */
   public final <A> R allReduce(Buf<A> data, Op<? super A> op) {
-    return run(collective("allReduce", ALL_REDUCE).inPlace(data).op(op));
+    return collect("allReduce", ALL_REDUCE, data, data, true, op, 0);
   }
 
   /** Combines the ranks' vectors, and gives each its block: {@code MPI_Reduce_scatter}. */
@@ -230,35 +233,34 @@ public abstract sealed class Operations<R extends @Nullable Object>
 
   /** Combines, and gives each rank an equal block: {@code MPI_Reduce_scatter_block}. */
   public final <A> R reduceScatterBlock(Buf<A> send, Buf<A> receive, Op<? super A> op) {
-    return run(
-        collective("reduceScatterBlock", REDUCE_SCATTER_BLOCK).send(send).receive(receive).op(op));
+    return collect("reduceScatterBlock", REDUCE_SCATTER_BLOCK, send, receive, false, op, 0);
   }
 
   /** The same in place: this rank's block of the result is left at the start. */
   public final <A> R reduceScatterBlock(Buf<A> data, Op<? super A> op) {
-    return run(collective("reduceScatterBlock", REDUCE_SCATTER_BLOCK).inPlace(data).op(op));
+    return collect("reduceScatterBlock", REDUCE_SCATTER_BLOCK, data, data, true, op, 0);
   }
 
   /** Combines the vectors of the ranks up to and including this one: {@code MPI_Scan}. */
   public final <A> R scan(Buf<A> send, Buf<A> receive, Op<? super A> op) {
-    return run(collective("scan", SCAN).send(send).receive(receive).op(op));
+    return collect("scan", SCAN, send, receive, false, op, 0);
   }
 
   /** The same in place. */
   public final <A> R scan(Buf<A> data, Op<? super A> op) {
-    return run(collective("scan", SCAN).inPlace(data).op(op));
+    return collect("scan", SCAN, data, data, true, op, 0);
   }
 
   /**
    * Combines the vectors of the ranks before this one: {@code MPI_Exscan}. Rank 0's is unchanged.
    */
   public final <A> R exclusiveScan(Buf<A> send, Buf<A> receive, Op<? super A> op) {
-    return run(collective("exclusiveScan", EXCLUSIVE_SCAN).send(send).receive(receive).op(op));
+    return collect("exclusiveScan", EXCLUSIVE_SCAN, send, receive, false, op, 0);
   }
 
   /** The same in place. */
   public final <A> R exclusiveScan(Buf<A> data, Op<? super A> op) {
-    return run(collective("exclusiveScan", EXCLUSIVE_SCAN).inPlace(data).op(op));
+    return collect("exclusiveScan", EXCLUSIVE_SCAN, data, data, true, op, 0);
   }
 
   /**
@@ -266,7 +268,7 @@ public abstract sealed class Operations<R extends @Nullable Object>
    * MPI_Neighbor_allgather}. The null process has a block, which stays as it is.
    */
   public final <A> R neighborAllGather(Buf<A> send, Buf<A> receive) {
-    return run(collective("neighborAllGather", NEIGHBOR_ALL_GATHER).send(send).receive(receive));
+    return collect("neighborAllGather", NEIGHBOR_ALL_GATHER, send, receive, false, null, 0);
   }
 
   /** The same for blocks of any sizes: {@code MPI_Neighbor_allgatherv}. */
@@ -276,7 +278,7 @@ public abstract sealed class Operations<R extends @Nullable Object>
 
   /** Sends each destination in the topology a block of its own: {@code MPI_Neighbor_alltoall}. */
   public final <A> R neighborAllToAll(Buf<A> send, Buf<A> receive) {
-    return run(collective("neighborAllToAll", NEIGHBOR_ALL_TO_ALL).send(send).receive(receive));
+    return collect("neighborAllToAll", NEIGHBOR_ALL_TO_ALL, send, receive, false, null, 0);
   }
 
   /** The same for blocks of any sizes: {@code MPI_Neighbor_alltoallv}. */
@@ -305,6 +307,51 @@ public abstract sealed class Operations<R extends @Nullable Object>
     Sending sending = sending().set(comm, call, destination, tag, mode);
     sending.data.set(data.base, data.offset, data.count, data.type);
     return run(sending);
+  }
+
+  /** Makes a call that has no blocks. Only the buffers' fields go on, so no object need exist. */
+  private R collect(
+      String call,
+      Collective collective,
+      @Nullable Buf<?> send,
+      @Nullable Buf<?> receive,
+      boolean oneBuffer,
+      @Nullable Op<?> op,
+      int root) {
+    Object input = send == null ? null : send.base;
+    long inputAt = send == null ? 0 : send.offset;
+    long inputCount = send == null ? Operand.ABSENT : send.count;
+    TypeMap inputType = send == null ? TypeMap.BYTE : send.type;
+    Object result = receive == null ? null : receive.base;
+    long resultAt = receive == null ? 0 : receive.offset;
+    long resultCount = receive == null ? Operand.ABSENT : receive.count;
+    TypeMap resultType = receive == null ? TypeMap.BYTE : receive.type;
+    if (way() == Shortcut.Way.SEND) {
+      long form = Recipe.form(collective, oneBuffer, Purpose.DATA, root);
+      Recipe known =
+          comm()
+              .recipes
+              .find(
+                  form,
+                  op,
+                  inputCount,
+                  inputType,
+                  BlockList.NONE,
+                  resultCount,
+                  resultType,
+                  BlockList.NONE);
+      if (known != null
+          && known.rerun != null
+          && known.rerun.run(input, inputAt, result, resultAt, call)) {
+        return done();
+      }
+    }
+    Collecting collecting = collective(call, collective).root(root);
+    collecting.input.set(input, inputAt, inputCount, inputType);
+    collecting.result.set(result, resultAt, resultCount, resultType);
+    collecting.oneBuffer = oneBuffer;
+    collecting.op = op;
+    return run(collecting);
   }
 
   final Collecting collective(String name, Collective collective) {

@@ -31,8 +31,7 @@ final class Recipe {
 
   private final Collective collective;
   private final int root;
-  private final boolean oneBuffer;
-  private final Purpose purpose;
+  private final long form;
   private final @Nullable Op<?> op;
   private final long sendCount;
   private final long receiveCount;
@@ -45,14 +44,13 @@ final class Recipe {
   final Use resultUse;
   final Script script;
 
-  /** Whether both datatypes are plain, and there are no blocks. */
-  final boolean plain;
+  /** The quick way, if both datatypes are plain and there are no blocks. */
+  final @Nullable Rerun rerun;
 
   Recipe(Collecting call, Comm comm) {
     collective = call.collective;
     root = call.root;
-    oneBuffer = call.oneBuffer;
-    purpose = call.purpose;
+    form = call.form();
     op = call.op;
     sendCount = call.input.count;
     receiveCount = call.result.count;
@@ -61,24 +59,19 @@ final class Recipe {
     sendBlocks = call.sendBlocks;
     receiveBlocks = call.receiveBlocks;
 
-    plain =
-        (sendCount < 0 || sendType.isPlain())
-            && (receiveCount < 0 || receiveType.isPlain())
-            && sendBlocks.bytes().isEmpty()
-            && receiveBlocks.bytes().isEmpty();
     Context context = comm.context;
     Neighbors neighbors = neighbors(comm);
     Role role = role(comm);
     Shape sent = Shape.sent(collective, role);
     Shape received = Shape.received(collective, role);
     // Away from the root, the one buffer is simply the only one that the call needs.
-    boolean inPlace = oneBuffer && sent != Shape.NONE && received != Shape.NONE;
+    boolean inPlace = call.oneBuffer && sent != Shape.NONE && received != Shape.NONE;
     if (inPlace && (collective == Collective.SCATTER || collective == Collective.SCATTERV)) {
       received = Shape.NONE;
     } else if (inPlace) {
       received = received == Shape.ONE ? sent : received;
       sent = Shape.NONE;
-    } else if (oneBuffer && !sendBlocks.bytes().isEmpty() && role == Role.LEAF) {
+    } else if (call.oneBuffer && !sendBlocks.bytes().isEmpty() && role == Role.LEAF) {
       throw new MpiException(
           ErrorClass.ROOT, "only the root, " + root + ", may use the form that takes one buffer");
     }
@@ -133,7 +126,33 @@ final class Recipe {
         new Typing(readsInput ? sendType : receiveType, whole, byBlock, sentList, receivedList);
     Placement placement = comm.recipes.placement(comm);
     Boards boards = comm.owner.boards;
-    script = new Script(context, comm.agenda, boards, planned, placement, reducer, purpose, typing);
+    script =
+        new Script(
+            comm.engine,
+            context,
+            comm.agenda,
+            boards,
+            planned,
+            placement,
+            reducer,
+            call.purpose,
+            typing);
+    rerun = isPlain() ? new Rerun(call, script, twoWays) : null;
+  }
+
+  @SuppressWarnings("EnumOrdinal") // The word stays in this process.
+  static long form(Collective collective, boolean oneBuffer, Purpose purpose, int root) {
+    return (long) root << 32
+        | collective.ordinal() << 16
+        | purpose.ordinal() << 1
+        | (oneBuffer ? 1 : 0);
+  }
+
+  private boolean isPlain() {
+    return (sendCount < 0 || sendType.isPlain())
+        && (receiveCount < 0 || receiveType.isPlain())
+        && sendBlocks.bytes().isEmpty()
+        && receiveBlocks.bytes().isEmpty();
   }
 
   private @Nullable Neighbors neighbors(Comm comm) {
@@ -240,17 +259,22 @@ final class Recipe {
     return unit;
   }
 
-  boolean fits(Collecting call) {
-    return collective == call.collective
-        && root == call.root
-        && oneBuffer == call.oneBuffer
-        && purpose == call.purpose
-        && op == call.op
-        && sendCount == call.input.count
-        && (sendType == call.input.type || sendCount < 0)
-        && receiveCount == call.result.count
-        && (receiveType == call.result.type || receiveCount < 0)
-        && sendBlocks == call.sendBlocks
-        && receiveBlocks == call.receiveBlocks;
+  boolean fits(
+      long form,
+      @Nullable Op<?> op,
+      long sendCount,
+      TypeMap sendType,
+      long receiveCount,
+      TypeMap receiveType) {
+    return this.form == form
+        && this.op == op
+        && this.sendCount == sendCount
+        && (this.sendType == sendType || sendCount < 0)
+        && this.receiveCount == receiveCount
+        && (this.receiveType == receiveType || receiveCount < 0);
+  }
+
+  boolean has(BlockList sendBlocks, BlockList receiveBlocks) {
+    return this.sendBlocks == sendBlocks && this.receiveBlocks == receiveBlocks;
   }
 }

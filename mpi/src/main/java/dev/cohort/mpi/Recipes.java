@@ -1,11 +1,13 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.collective.BlockList;
+import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.plan.Placement;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator's recent collective calls. The user orders those, so it needs no lock. */
 final class Recipes {
-  private static final int SETS_BITS = 5;
+  private static final int SETS = 32;
   private static final int WAYS = 8;
 
   private @Nullable Recipe[] table = {};
@@ -18,10 +20,33 @@ final class Recipes {
   }
 
   @Nullable Recipe find(Collecting call) {
-    int first = firstSlot(call);
-    for (int slot = first; slot < first + WAYS && slot < table.length; slot++) {
+    Operand input = call.input;
+    Operand result = call.result;
+    return find(
+        call.form(),
+        call.op,
+        input.count,
+        input.type,
+        call.sendBlocks,
+        result.count,
+        result.type,
+        call.receiveBlocks);
+  }
+
+  @Nullable Recipe find(
+      long form,
+      @Nullable Op<?> op,
+      long sendCount,
+      TypeMap sendType,
+      BlockList sendBlocks,
+      long receiveCount,
+      TypeMap receiveType,
+      BlockList receiveBlocks) {
+    for (int slot = firstSlot(form, sendCount, receiveCount); slot < table.length; slot += SETS) {
       Recipe known = table[slot];
-      if (known == null || known.fits(call)) {
+      if (known == null
+          || (known.fits(form, op, sendCount, sendType, receiveCount, receiveType)
+              && known.has(sendBlocks, receiveBlocks))) {
         return known;
       }
     }
@@ -44,20 +69,20 @@ final class Recipes {
   private Recipe add(Collecting call) {
     var recipe = new Recipe(call, call.comm());
     if (table.length == 0) {
-      table = new Recipe[WAYS << SETS_BITS];
+      table = new Recipe[WAYS * SETS];
     }
-    int first = firstSlot(call);
+    int first = firstSlot(call.form(), call.input.count, call.result.count);
     int way = 0;
-    while (way < WAYS && table[first + way] != null) {
+    while (way < WAYS && table[first + way * SETS] != null) {
       way++;
     }
-    table[first + (way < WAYS ? way : victim++ & (WAYS - 1))] = recipe;
+    table[first + (way < WAYS ? way : victim++ & (WAYS - 1)) * SETS] = recipe;
     return recipe;
   }
 
-  private static int firstSlot(Collecting call) {
-    long key = ((call.input.count * 31 + call.result.count) << 5) + call.collective.ordinal();
-    int hash = (int) ((key * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SETS_BITS)) + call.root;
-    return (hash & ((1 << SETS_BITS) - 1)) * WAYS;
+  private static int firstSlot(long form, long sendCount, long receiveCount) {
+    long key = sendCount * 31 + receiveCount + ((long) (int) form << 24);
+    // Neighbouring roots get neighbouring sets.
+    return (int) (((key * 0x9E3779B97F4A7C15L) >>> 59) + (form >> 32)) & (SETS - 1);
   }
 }

@@ -7,6 +7,7 @@ import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.engine.Context;
 import dev.cohort.mpi.engine.Envelope;
 import dev.cohort.mpi.engine.Express;
+import dev.cohort.mpi.engine.Members;
 import dev.cohort.mpi.engine.Receive;
 import dev.cohort.mpi.os.Outline;
 import java.lang.invoke.MethodHandle;
@@ -39,7 +40,9 @@ final class Shortcut {
   private final Comm comm;
   private final Rank owner;
   private final Context context;
-  private final Express express;
+
+  /** The ways to the partners, as far as they have been used. Races only repeat a look-up. */
+  private @Nullable Express[] expresses = {};
 
   /** The number of ranks that a message may name, or none once the communicator is closed. */
   private int partners;
@@ -48,7 +51,6 @@ final class Shortcut {
     this.comm = comm;
     owner = comm.owner;
     context = comm.context;
-    express = owner.engine.express;
     partners = context.partners().size();
   }
 
@@ -111,6 +113,21 @@ final class Shortcut {
         && PlainArrays.isPlainArray(base, type);
   }
 
+  private Express express(int rank) {
+    @Nullable Express[] known = expresses;
+    Express express = rank < known.length ? known[rank] : null;
+    return express != null ? express : lookUp(rank);
+  }
+
+  private Express lookUp(int rank) {
+    Members all = context.partners();
+    @Nullable Express[] known = expresses.length == 0 ? new Express[all.size()] : expresses;
+    Express express = owner.engine.expressTo(all.peer(rank));
+    known[rank] = express;
+    expresses = known;
+    return express;
+  }
+
   @SuppressWarnings("UnusedMethod") // It is called through its handle.
   private int send(Object base, long offset, long count, TypeMap type, long to) {
     return send(base, offset, count * type.size(), type, to, true);
@@ -125,9 +142,8 @@ final class Shortcut {
     if (bytes > Express.LONGEST || !suits(base, type, rank(to), tag(to))) {
       return Express.DECLINED;
     }
-    int peer = context.partners().peer(rank(to));
     long envelope = context.envelope(rank(to), tag(to));
-    return express.send(peer, envelope, type.element(), base, offset, (int) bytes, blocking)
+    return express(rank(to)).send(envelope, type.element(), base, offset, (int) bytes, blocking)
         ? (int) bytes
         : Express.DECLINED;
   }
@@ -137,10 +153,9 @@ final class Shortcut {
     if (!suits(base, type, rank(from), tag(from))) {
       return Express.DECLINED;
     }
-    int peer = context.partners().peer(rank(from));
     long envelope = Envelope.of(context.id(), tag(from));
     int room = (int) Math.min(count * type.size(), Express.LONGEST);
-    return express.receive(peer, envelope, type.element(), base, offset, room);
+    return express(rank(from)).receive(envelope, type.element(), base, offset, room);
   }
 
   @SuppressWarnings("UnusedMethod") // It is called through its handle.

@@ -81,6 +81,10 @@ abstract class Transfer {
     }
   }
 
+  final String call() {
+    return call;
+  }
+
   final Comm comm() {
     return Objects.requireNonNull(comm);
   }

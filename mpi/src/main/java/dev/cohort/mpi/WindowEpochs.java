@@ -54,7 +54,8 @@ public abstract sealed class WindowEpochs extends WindowAtomics permits Window {
       accesses.accept(window());
     } catch (RuntimeException | Error failure) {
       try {
-        synchronize("fence", Mpi.UNDEFINED, () -> synchronizer.fence(false, this::meetInBackground));
+        synchronize(
+            "fence", Mpi.UNDEFINED, () -> synchronizer.fence(false, this::meetInBackground));
       } catch (MpiException another) {
         failure.addSuppressed(another);
       }

@@ -1,10 +1,13 @@
 package dev.cohort.mpi.collective;
 
 import dev.cohort.mpi.engine.Context;
+import dev.cohort.mpi.engine.Engine;
 import dev.cohort.mpi.engine.Express;
 import dev.cohort.mpi.plan.Place;
 import dev.cohort.mpi.plan.Slot;
 import dev.cohort.mpi.plan.Step;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A step of a plan, bound to a communicator and laid flat, so that running it chases no pointers.
@@ -45,8 +48,8 @@ final class Instruction {
   long intoAt;
   boolean peerFirst;
 
-  /** Whether the message is short enough for {@link Express}. */
-  boolean express;
+  /** The quick way to the other rank, if this is a message that is short enough. */
+  @Nullable Express express;
 
   /** Whether no send follows before the next wait, so that no peer is held up by waiting here. */
   boolean due;
@@ -68,11 +71,26 @@ final class Instruction {
     }
   }
 
+  /** Returns the quick way of a message that is known to be short. */
+  Express express() {
+    return Objects.requireNonNull(express);
+  }
+
+  boolean receives() {
+    return kind == RECEIVE || kind == RECEIVE_AND_REDUCE;
+  }
+
   /** Leaves a message's payload out, as the peer has the same memory. */
   void dropPayload() {
     if (kind <= RECEIVE) {
       bytes = 0;
-      express = true;
+    }
+  }
+
+  /** Finds the quick way for a short message. */
+  void connect(Engine engine) {
+    if (kind <= RECEIVE_AND_REDUCE && bytes <= Express.LONGEST) {
+      express = engine.expressTo(peer);
     }
   }
 
@@ -86,7 +104,6 @@ final class Instruction {
     this.rank = rank;
     peer = context.peer(rank);
     envelope = context.collectiveEnvelope(receiver);
-    express = bytes <= Express.LONGEST;
     return set(kind, bytes);
   }
 

@@ -79,7 +79,8 @@ public final class Schedule extends Operation {
   }
 
   /** Sets up the rest of a blocking call that a sprint has begun. */
-  public void resume(Script script, Sprint sprint) {
+  public void resume(Sprint sprint) {
+    Script script = sprint.script;
     set(script, sprint.sequence, true);
     next = sprint.next;
     for (int at = 0; next > 0 && at < script.scratchBytes; at += Long.BYTES) {
@@ -174,7 +175,7 @@ public final class Schedule extends Operation {
       Instruction step = instructions[at];
       if (step.kind == Instruction.SEND) {
         send(engine, step);
-      } else if (step.kind <= Instruction.RECEIVE_AND_REDUCE) {
+      } else if (step.receives()) {
         if (relay == null || !relay.covers(step)) {
           receive(engine, step, fresh);
         }
@@ -215,8 +216,8 @@ public final class Schedule extends Operation {
     Span from = span(step.from);
     int signature = step.signature;
     int bytes = (int) step.bytes;
-    if (!step.express
-        || !engine.express.sendLocked(step.peer, envelope, signature, from, step.fromAt, bytes)) {
+    if (step.express == null
+        || !step.express.sendLocked(envelope, signature, from, step.fromAt, bytes)) {
       Send message = nextSend().from(from, step.fromAt, step.bytes);
       start(engine, message.to(step.peer, envelope, signature, false));
     }
@@ -228,11 +229,11 @@ public final class Schedule extends Operation {
     long envelope = step.envelope | sequence;
     Reduction reduction = step.kind == Instruction.RECEIVE ? null : spareReceive().set(step);
     // Amid a delivery, the next frame in the lane is still the one that is being delivered.
-    if (step.express && fresh) {
+    if (step.express != null && fresh) {
       int bytes = (int) step.bytes;
       boolean due = step.due && running == 0;
-      if (engine.express.awaitLocked(step.peer, envelope, signature, due) == bytes) {
-        engine.express.takeLocked(step.peer, bytes, into, step.intoAt, reduction);
+      if (step.express.awaitLocked(envelope, signature, due) == bytes) {
+        step.express.takeLocked(bytes, into, step.intoAt, reduction);
         return;
       }
     }

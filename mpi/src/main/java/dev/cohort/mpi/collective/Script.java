@@ -5,6 +5,7 @@ import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.data.Reducer;
 import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.engine.Context;
+import dev.cohort.mpi.engine.Engine;
 import dev.cohort.mpi.engine.Receive;
 import dev.cohort.mpi.engine.Send;
 import dev.cohort.mpi.plan.Call;
@@ -50,11 +51,9 @@ public final class Script {
   final TypeMap dataType;
   final boolean inPlace;
 
-  /** Whether a {@link Sprint} can take all the steps. */
-  final boolean ofWords;
-
   /** Plans a call. */
   public Script(
+      Engine engine,
       Context context,
       Agenda agenda,
       Boards boards,
@@ -83,20 +82,11 @@ public final class Script {
       way.add(new Instruction(step, context));
       way.getLast().signature = stamps.of(plan, i);
     }
-    instructions = withDues(direct);
+    instructions = ready(direct, engine);
     onBoard =
         plan.sharesScratch() && placement == Placement.CROWD
-            ? onBoard(plan, stamps, context)
+            ? ready(onBoard(plan, stamps, context), engine)
             : null;
-    boolean words =
-        itinerary == null
-            && onBoard == null
-            && scratchBytes <= Sprint.SCRATCH_BYTES
-            && (reducer == null || reducer.takesWords());
-    for (Instruction instruction : instructions) {
-      words &= instruction.bytes <= Long.BYTES;
-    }
-    ofWords = words;
     this.reducer = reducer;
     this.agenda = agenda;
     this.context = context;
@@ -107,21 +97,22 @@ public final class Script {
     inPlace = call.inPlace();
   }
 
-  private static Instruction[] onBoard(Plan plan, Stamps stamps, Context context) {
+  private static List<Instruction> onBoard(Plan plan, Stamps stamps, Context context) {
     List<Instruction> list = new ArrayList<>();
     for (int i = 0; i < plan.steps().size(); i++) {
       list.add(new Instruction(plan.steps().get(i), context));
       list.getLast().signature = stamps.of(plan, i);
       list.getLast().dropPayload();
     }
-    return withDues(list);
+    return list;
   }
 
-  private static Instruction[] withDues(List<Instruction> list) {
+  private static Instruction[] ready(List<Instruction> list, Engine engine) {
     boolean due = true;
     for (Instruction instruction : list.reversed()) {
       due = instruction.kind == Instruction.AWAIT || (due && instruction.kind != Instruction.SEND);
       instruction.due = due;
+      instruction.connect(engine);
     }
     return list.toArray(new Instruction[0]);
   }

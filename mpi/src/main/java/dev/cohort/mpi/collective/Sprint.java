@@ -1,8 +1,12 @@
 package dev.cohort.mpi.collective;
 
 import dev.cohort.mpi.data.PlainArrays;
+import dev.cohort.mpi.engine.Engine;
+import dev.cohort.mpi.engine.EngineLock.Hold;
 import dev.cohort.mpi.engine.Express;
 import dev.cohort.mpi.plan.Slot;
+import dev.cohort.mpi.transport.shm.Seats;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -11,52 +15,99 @@ import org.jspecify.annotations.Nullable;
  * stops at a step that {@link Express} declines, and a {@link Schedule} then takes over from there.
  */
 public final class Sprint {
-  static final int SCRATCH_BYTES = 512;
+  /** How far a call has come. */
+  public enum Outcome {
+    UNBEGUN,
+    BEGUN,
+    DONE
+  }
 
-  final long[] scratch = new long[SCRATCH_BYTES / Long.BYTES];
+  private static final int SCRATCH_BYTES = 512;
+
+  /** About as long as a few ranks take for their turns on another processor. */
+  private static final int SPINS = 128;
+
+  final Script script;
+  final long[] scratch;
   int sequence;
   int next;
 
-  /** Begins a call, and returns whether it is complete. The arrays are primitive ones. */
-  public boolean run(
-      Express express,
-      Script script,
-      @Nullable Object input,
-      long inputAt,
-      @Nullable Object result,
-      long resultAt) {
-    sequence = script.agenda.next(true, script.signature);
-    next = 0;
-    if (!script.ofWords) {
-      return false;
+  private final Engine engine;
+  private final Agenda agenda;
+  private final Instruction[] steps;
+  private final @Nullable Seats seats;
+
+  private Sprint(Script script, Engine engine, @Nullable Seats seats) {
+    this.script = script;
+    this.engine = engine;
+    this.seats = seats;
+    agenda = script.agenda;
+    scratch = new long[(int) Math.ceilDiv(script.scratchBytes, Long.BYTES)];
+    int end = script.instructions.length;
+    while (end > 0 && script.instructions[end - 1].kind == Instruction.AWAIT) {
+      end--;
     }
-    for (int turn = 0; express.enter(); turn++) {
-      int outcome;
+    steps = Arrays.copyOf(script.instructions, end);
+  }
+
+  /**
+   * Returns the sprint of a script, if one can take all its steps.
+   *
+   * @param crowd the job's seats, if the script's ranks are of a crowd
+   */
+  public static @Nullable Sprint of(Script script, Engine engine, @Nullable Seats crowd) {
+    boolean suits =
+        script.itinerary == null
+            && script.onBoard == null
+            && script.scratchBytes <= SCRATCH_BYTES
+            && (script.reducer == null || script.reducer.takesWords());
+    int sends = 0;
+    int receives = 0;
+    for (Instruction step : script.instructions) {
+      suits &= step.bytes <= Long.BYTES;
+      sends += step.kind == Instruction.SEND && receives == 0 ? 1 : 0;
+      receives += step.receives() ? 1 : 0;
+    }
+    boolean allMeet = crowd != null && sends == crowd.ranks() - 1 && receives == sends;
+    return suits ? new Sprint(script, engine, allMeet ? crowd : null) : null;
+  }
+
+  /** Takes as many steps of a call as need no long wait. The arrays are primitive ones. */
+  public Outcome run(@Nullable Object input, long inputAt, @Nullable Object result, long resultAt) {
+    Outcome outcome = Outcome.UNBEGUN;
+    Hold hold;
+    for (int turn = 0; (hold = engine.tryHold()) != null; turn++) {
+      int obstacle;
       try {
-        outcome = advance(express, script, input, inputAt, result, resultAt);
+        if (outcome == Outcome.UNBEGUN) {
+          outcome = Outcome.BEGUN;
+          turn = begin();
+        }
+        obstacle = advance(input, inputAt, result, resultAt);
       } finally {
-        express.leave();
+        hold.release();
       }
-      if (outcome >= 0) {
-        script.agenda.onBlockingCallDone();
-        return true;
+      if (obstacle == 0) {
+        agenda.onBlockingCallDone();
+        return Outcome.DONE;
       }
-      if (!express.awaitTurn(outcome, turn)) {
+      if (!Express.awaitTurn(engine, obstacle, turn)) {
         break;
       }
     }
-    return false;
+    return outcome;
+  }
+
+  /** Returns the first turn. The lock keeps the seats' memory from being unmapped. */
+  private int begin() {
+    sequence = agenda.next(true, script.signature);
+    next = 0;
+    return seats != null && seats.arrive(sequence) ? -SPINS : 0;
   }
 
   /** Returns 0 at the script's end, and otherwise why a step was not taken. */
   private int advance(
-      Express express,
-      Script script,
-      @Nullable Object input,
-      long inputAt,
-      @Nullable Object result,
-      long resultAt) {
-    Instruction[] steps = script.instructions;
+      @Nullable Object input, long inputAt, @Nullable Object result, long resultAt) {
     for (; next < steps.length; next++) {
       Instruction step = steps[next];
       int kind = step.kind;
@@ -67,21 +118,28 @@ public final class Sprint {
               : read(step.from, step.fromAt, bytes, input, inputAt, result, resultAt);
       long envelope = step.envelope | sequence;
       if (kind == Instruction.SEND) {
-        if (!express.sendWordLocked(step.peer, envelope, step.signature, word, bytes, false)) {
+        boolean sent = step.express().putWordLocked(envelope, step.signature, word, bytes);
+        if (!sent || next + 1 == steps.length || steps[next + 1].kind != Instruction.SEND) {
+          flush(sent ? next : next - 1);
+        }
+        if (!sent) {
           return Express.DECLINED;
         }
         continue;
       }
-      if (kind <= Instruction.RECEIVE_AND_REDUCE) {
-        int came = express.awaitLocked(step.peer, envelope, step.signature, step.due);
+      if (step.receives()) {
+        int came = step.express().awaitLocked(envelope, step.signature, step.due);
         if (came != bytes) {
           return came < 0 ? came : Express.DECLINED;
         }
-        long theirs = express.takeWordLocked(step.peer, bytes);
-        word = kind == Instruction.RECEIVE ? theirs : combine(script, step, word, theirs);
+        long theirs = step.express().takeWordLocked(bytes);
+        word = kind == Instruction.RECEIVE ? theirs : combine(step, word, theirs);
       } else if (kind == Instruction.REDUCE) {
         long right = read(step.other, step.otherAt, bytes, input, inputAt, result, resultAt);
-        word = combine(script, step, word, right);
+        word = combine(step, word, right);
+      }
+      if (bytes == 0) {
+        continue;
       }
       if (step.into == Slot.SCRATCH) {
         PlainArrays.setWord(scratch, step.intoAt, bytes, word);
@@ -90,6 +148,13 @@ public final class Sprint {
       }
     }
     return 0;
+  }
+
+  /** Flushes the sends that end at a step. Their words leave this core together. */
+  private void flush(int last) {
+    for (int at = last; at >= 0 && steps[at].kind == Instruction.SEND; at--) {
+      steps[at].express().flushLocked();
+    }
   }
 
   private long read(
@@ -105,7 +170,7 @@ public final class Sprint {
     return PlainArrays.wordOf(Objects.requireNonNull(array), start + at, bytes);
   }
 
-  private static long combine(Script script, Instruction step, long mine, long theirs) {
+  private long combine(Instruction step, long mine, long theirs) {
     return Objects.requireNonNull(script.reducer)
         .combine(step.peerFirst ? theirs : mine, step.peerFirst ? mine : theirs, (int) step.bytes);
   }

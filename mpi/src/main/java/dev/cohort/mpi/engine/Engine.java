@@ -2,6 +2,7 @@ package dev.cohort.mpi.engine;
 
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
+import dev.cohort.mpi.engine.EngineLock.Hold;
 import dev.cohort.mpi.heap.Heap;
 import dev.cohort.mpi.transport.Address;
 import dev.cohort.mpi.transport.FrameHandler;
@@ -24,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 public final class Engine implements AutoCloseable {
   /** Bounds the work of a call that must not wait, however fast frames come. */
   private static final int MOST_PASSES = 128;
-
-  /** The quick way for short messages. */
-  public final Express express;
 
   final EngineLock lock = new EngineLock();
   final MatchQueue posted = MatchQueue.ofRequests();
@@ -80,7 +78,6 @@ public final class Engine implements AutoCloseable {
     creditWindow = Frames.creditWindow(ranks);
     ownJob = new Peer[ranks];
     peers = new PeerTable(this);
-    express = new Express(this);
     waiting = new Waiting(this, crowded);
     helper = new ProgressHelper(this, transport.doorbell(), name);
     helper.start();
@@ -104,6 +101,14 @@ public final class Engine implements AutoCloseable {
     } finally {
       lock.unlock();
     }
+  }
+
+  /** Returns the quick way to a peer. The caller must not hold the lock. */
+  public Express expressTo(int peer) {
+    lock.lock();
+    Express express = peer(peer).express;
+    lock.unlock();
+    return express;
   }
 
   /** Returns whether a rank can reach this one's blocks of the shared heap. */
@@ -197,7 +202,7 @@ public final class Engine implements AutoCloseable {
 
   /** Starts an operation for which the caller is about to wait. */
   public void start(Operation operation) {
-    enter();
+    Hold hold = enter();
     try {
       operation.reset();
       operation.begin(this);
@@ -205,7 +210,7 @@ public final class Engine implements AutoCloseable {
       halt(e);
       throw e;
     } finally {
-      lock.unlock();
+      hold.release();
     }
   }
 
@@ -213,7 +218,7 @@ public final class Engine implements AutoCloseable {
    * Starts an operation that goes on whatever the caller does next, and that an owner may cancel.
    */
   public void startInBackground(Operation operation, Object owner) {
-    enter();
+    Hold hold = enter();
     try {
       operation.reset();
       operation.owner = owner;
@@ -229,7 +234,7 @@ public final class Engine implements AutoCloseable {
       halt(e);
       throw e;
     } finally {
-      lock.unlock();
+      hold.release();
     }
   }
 
@@ -293,11 +298,12 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Takes the lock, unless the engine has stopped. */
-  void enter() {
-    lock.lock();
+  Hold enter() {
+    Hold hold = lock.lock();
     if (stopped != null) {
       throw leaveStopped(stopped);
     }
+    return hold;
   }
 
   /** Answers a question under the lock, off the paths where speed counts. */
@@ -326,15 +332,13 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Takes the lock if that needs no waiting, and the engine has not stopped. */
-  boolean tryEnter() {
-    if (!lock.tryLock()) {
-      return false;
+  public @Nullable Hold tryHold() {
+    Hold hold = lock.tryHold();
+    if (hold != null && stopped != null) {
+      hold.release();
+      return null;
     }
-    if (stopped != null) {
-      lock.unlock();
-      return false;
-    }
-    return true;
+    return hold;
   }
 
   /** Returns whether progress matters to nothing but the calls of threads that poll. */
@@ -358,7 +362,8 @@ public final class Engine implements AutoCloseable {
 
   /** Makes one pass, unless another thread is doing so. Returns whether anything moved. */
   boolean tryProgress() {
-    if (!lock.tryLock()) {
+    Hold hold = lock.tryHold();
+    if (hold == null) {
       return false;
     }
     if (stopped != null) {
@@ -368,7 +373,7 @@ public final class Engine implements AutoCloseable {
       polls++;
       return progress();
     } finally {
-      lock.unlock();
+      hold.release();
     }
   }
 
@@ -383,7 +388,11 @@ public final class Engine implements AutoCloseable {
   /** Makes one pass over what comes in and what waits to go out. */
   boolean progress() {
     try {
-      boolean moved = helper.hasOperations() && express.completeOldest();
+      boolean moved =
+          helper.hasOperations()
+              && posted.oldest() instanceof Receive first
+              && first.source >= 0
+              && peer(first.source).express.completeOldest(first);
       moved |= transport.poll(acceptor);
       if (guests != null) {
         moved |= guests.poll();

@@ -3,9 +3,9 @@ package dev.cohort.mpi.engine;
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.os.Os;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A lock that is held briefly, and nearly always by the same thread. An atomic instruction would
@@ -22,9 +22,18 @@ public final class EngineLock {
   private static final int YIELDS = 64;
   private static final long NAP_NANOS = 50_000;
 
+  /** A word that a thread has set to take the lock, and that is 0 while none has. */
+  @SuppressWarnings("serial")
+  public static class Hold extends AtomicLong {
+    /** Gives up the lock, a few loads sooner than {@link #unlock}. */
+    public final void release() {
+      setRelease(FREE);
+    }
+  }
+
   /** Its value is 1 while its thread is inside with it, and otherwise 0. */
   @SuppressWarnings("serial")
-  private static final class Pass extends AtomicInteger {
+  private static final class Pass extends Hold {
     final long thread;
     volatile boolean valid;
 
@@ -37,7 +46,7 @@ public final class EngineLock {
     }
   }
 
-  private final AtomicLong owner = new AtomicLong();
+  private final Hold owner = new Hold();
 
   /** The last pass issued. A stale read finds one that is void, or another thread's. */
   private Pass pass = new Pass(FREE);
@@ -54,19 +63,24 @@ public final class EngineLock {
   }
 
   public boolean tryLock() {
+    return tryHold() != null;
+  }
+
+  /** Takes the lock if that needs no waiting. */
+  @Nullable Hold tryHold() {
     long thread = Thread.currentThread().threadId();
     Pass pass = this.pass;
     if (pass.thread == thread) {
       if (pass.getPlain() != 0) {
-        return false;
+        return null;
       }
       pass.setOpaque(1);
       if (pass.valid) {
-        return true;
+        return pass;
       }
-      pass.setRelease(0);
+      pass.release();
     }
-    return tryWithoutPass(thread);
+    return tryWithoutPass(thread) ? owner : null;
   }
 
   private boolean tryWithoutPass(long thread) {
@@ -92,13 +106,15 @@ public final class EngineLock {
     return true;
   }
 
-  public void lock() {
-    if (!tryLock()) {
+  public Hold lock() {
+    Hold hold = tryHold();
+    if (hold == null) {
       requireNotHeld();
-      for (int tries = 0; !tryLock(); tries++) {
+      for (int tries = 0; (hold = tryHold()) == null; tries++) {
         backOff(tries);
       }
     }
+    return hold;
   }
 
   /** Only an operator runs the user's code under the lock. */
@@ -112,9 +128,9 @@ public final class EngineLock {
   public void unlock() {
     Pass pass = this.pass;
     if (pass.isInUseBy(Thread.currentThread().threadId())) {
-      pass.setRelease(0);
+      pass.release();
     } else {
-      owner.setRelease(FREE);
+      owner.release();
     }
   }
 

@@ -2,13 +2,15 @@ package dev.cohort.mpi.engine;
 
 import dev.cohort.mpi.data.PlainArrays;
 import dev.cohort.mpi.data.Span;
+import dev.cohort.mpi.engine.EngineLock.Hold;
 import dev.cohort.mpi.transport.Source;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves a short message on the spot, with no {@link Operation} to set up and complete. It declines
- * whenever anything is unusual, having done nothing, and the caller then starts an operation.
+ * Moves a short message to or from one peer on the spot, with no {@link Operation} to set up and
+ * complete. It declines whenever anything is unusual, having done nothing, and the caller then
+ * starts an operation. Callers keep this object, since a call's time goes to following pointers.
  */
 public final class Express {
   /** What a receive returns when it declines. */
@@ -30,118 +32,98 @@ public final class Express {
   private static final int BATCH = 32;
 
   private final Engine engine;
+  private final int peer;
+  private final Inbox inbox;
 
-  private final Span array = new Span();
+  /** The peer's open outbox, unless a broken communicator has it, so that each send is checked. */
+  @Nullable Outbox outbox;
 
-  Express(Engine engine) {
+  Express(Engine engine, int peer, Inbox inbox) {
     this.engine = engine;
+    this.peer = peer;
+    this.inbox = inbox;
   }
 
   /** Sends a range of a primitive array. Returns false if it declines. */
   public boolean send(
-      int peer,
-      long envelope,
-      int signature,
-      Object from,
-      long offset,
-      int bytes,
-      boolean blocking) {
-    if (!enter()) {
+      long envelope, int signature, Object from, long offset, int bytes, boolean blocking) {
+    Hold hold = engine.tryHold();
+    if (hold == null) {
       return false;
     }
     try {
+      Outbox outbox = this.outbox;
+      if (outbox == null) {
+        return false;
+      }
       if (bytes <= Long.BYTES
-          && sendWordLocked(
-              peer,
-              envelope,
-              signature,
-              PlainArrays.wordOf(from, offset, bytes),
-              bytes,
-              !blocking)) {
+          && outbox.putWord(envelope, signature, PlainArrays.wordOf(from, offset, bytes), bytes)) {
+        outbox.onPut(!blocking);
         return true;
       }
-      return sendArray(peer, envelope, signature, from, offset, bytes, blocking);
+      return outbox.sendArray(envelope, signature, from, offset, bytes, !blocking);
     } finally {
-      leave();
-    }
-  }
-
-  private boolean sendArray(
-      int peer,
-      long envelope,
-      int signature,
-      Object from,
-      long offset,
-      int bytes,
-      boolean blocking) {
-    Outbox outbox = engine.peer(peer).expressOutbox;
-    array.wrap(from, offset, bytes);
-    try {
-      return outbox != null && outbox.sendWhole(envelope, signature, array, 0, bytes, !blocking);
-    } finally {
-      array.close(0);
+      hold.release();
     }
   }
 
   /** Receives into a range of a primitive array. Returns the length, or a negative number. */
-  public int receive(int peer, long envelope, int signature, Object into, long offset, int room) {
-    for (int turn = 0; enter(); turn++) {
+  public int receive(long envelope, int signature, Object into, long offset, int room) {
+    Hold hold;
+    for (int turn = 0; (hold = engine.tryHold()) != null; turn++) {
       int bytes;
       try {
-        bytes = awaitLocked(peer, envelope, signature, true);
+        bytes = awaitLocked(envelope, signature, true);
         if (bytes >= 0 && bytes <= room) {
-          Inbox inbox = engine.peer(peer).inbox;
-          Source source = Objects.requireNonNull(inbox.source);
+          Source source = source();
           PlainArrays.moveArray(into, offset, bytes, source.segment(), source.payload(), false);
           inbox.skip(source, bytes);
           return bytes;
         }
       } finally {
-        leave();
+        hold.release();
       }
-      if (!awaitTurn(bytes, turn)) {
+      if (!awaitTurn(engine, bytes, turn)) {
         break;
       }
     }
     return DECLINED;
   }
 
-  /** Takes the engine's lock, or declines. */
-  public boolean enter() {
-    return engine.tryEnter();
-  }
-
-  public void leave() {
-    engine.lock.unlock();
-  }
-
-  /** Lets a crowd's other ranks run, if a receive may succeed after that. The lock must be free. */
-  public boolean awaitTurn(int outcome, int turn) {
+  /**
+   * Lets a crowd's other ranks run, if a receive may succeed after that. The lock must be free.
+   *
+   * @param turn how often the caller has yielded; below 0, it keeps its processor
+   */
+  public static boolean awaitTurn(Engine engine, int outcome, int turn) {
     if (outcome != TOO_EARLY || !engine.waiting.crowded || turn == TURNS) {
       return false;
     }
-    Thread.yield();
+    if (turn < 0) {
+      Thread.onSpinWait();
+    } else {
+      Thread.yield();
+    }
     return true;
   }
 
-  /** Completes the oldest receives for as long as their messages are next in their lanes. */
-  boolean completeOldest() {
-    if (!(engine.posted.oldest() instanceof Receive first) || first.source < 0) {
-      return false;
-    }
-    Inbox inbox = engine.peer(first.source).inbox;
+  /**
+   * Completes the oldest receives, from the first on, while their messages are next in the lane.
+   */
+  boolean completeOldest(Receive first) {
     Source source = inbox.source;
     return source != null
         && source.peek(Frames.EAGER, first.expected, first.envelope) >= 0
-        && completeBatch(first.source, inbox, source);
+        && completeBatch(source);
   }
 
   /** Polls in vain never get here, where they would make the JIT take the loop for cold. */
-  private boolean completeBatch(int peer, Inbox inbox, Source source) {
+  private boolean completeBatch(Source source) {
+    MatchQueue posted = engine.posted;
     int done = 0;
     long cost = 0;
     while (done < BATCH
-        && engine.posted.oldest() instanceof Receive receive
+        && posted.oldest() instanceof Receive receive
         && receive.source == peer
         && receive.parent == null) {
       int bytes = source.peek(Frames.EAGER, receive.expected, receive.envelope);
@@ -151,7 +133,7 @@ public final class Express {
       if (done == 0 && receive.next != null) {
         source.fetchAhead(BATCH / 2);
       }
-      engine.posted.remove(receive);
+      posted.remove(receive);
       receive.takeWhole(source.segment(), source.payload(), bytes, engine);
       source.skip(bytes);
       cost += Frames.cost(bytes);
@@ -162,27 +144,28 @@ public final class Express {
   }
 
   /** Sends on behalf of an operation, which holds the lock. Returns false if it declines. */
-  public boolean sendLocked(
-      int peer, long envelope, int signature, Span from, long position, int bytes) {
-    Outbox outbox = engine.peer(peer).expressOutbox;
+  public boolean sendLocked(long envelope, int signature, Span from, long position, int bytes) {
     return outbox != null && outbox.sendWhole(envelope, signature, from, position, bytes, false);
   }
 
-  /** Likewise for the low bytes of a word, where the link has a quick way for that. */
-  public boolean sendWordLocked(
-      int peer, long envelope, int signature, long word, int bytes, boolean more) {
-    Outbox outbox = engine.peer(peer).expressOutbox;
-    return outbox != null && outbox.sendWord(envelope, signature, word, bytes, more);
+  /** Likewise for a word's low bytes, if the link has a quick way. A flush must follow. */
+  public boolean putWordLocked(long envelope, int signature, long word, int bytes) {
+    return outbox != null && outbox.putWord(envelope, signature, word, bytes);
+  }
+
+  /** Makes sure that the peer will notice the words that were put while the lock has been held. */
+  public void flushLocked() {
+    Objects.requireNonNull(outbox).onPut(false);
   }
 
   /**
-   * Returns the length of a peer's next frame, if that is the message which a receive would match.
-   * Otherwise it returns DECLINED or TOO_EARLY.
+   * Returns the length of the peer's next frame, if that is the message which a receive would
+   * match. Otherwise it returns DECLINED or TOO_EARLY.
    *
    * @param due whether the caller has nothing to do but wait for this message
    */
-  public int awaitLocked(int peer, long envelope, int signature, boolean due) {
-    Source source = engine.peer(peer).inbox.source;
+  public int awaitLocked(long envelope, int signature, boolean due) {
+    Source source = inbox.source;
     // Anything queued that matches is older, and so comes first.
     if (source == null
         || engine.early.find(peer, envelope) != null
@@ -205,10 +188,8 @@ public final class Express {
   }
 
   /** Takes the message that {@link #awaitLocked} has found, into a span or for a consumer. */
-  public void takeLocked(
-      int peer, int bytes, Span into, long position, Receive.@Nullable Consumer consumer) {
-    Inbox inbox = engine.peer(peer).inbox;
-    Source source = Objects.requireNonNull(inbox.source);
+  public void takeLocked(int bytes, Span into, long position, Receive.@Nullable Consumer consumer) {
+    Source source = source();
     if (consumer != null) {
       consumer.take(0, source.segment(), source.payload(), bytes);
     } else if (bytes > 0) {
@@ -218,11 +199,14 @@ public final class Express {
   }
 
   /** Likewise for a message of up to 8 bytes, which are the low ones of the result. */
-  public long takeWordLocked(int peer, int bytes) {
-    Inbox inbox = engine.peer(peer).inbox;
-    Source source = Objects.requireNonNull(inbox.source);
+  public long takeWordLocked(int bytes) {
+    Source source = source();
     long word = PlainArrays.wordOf(source.segment(), source.payload(), bytes);
     inbox.skip(source, bytes);
     return word;
+  }
+
+  private Source source() {
+    return Objects.requireNonNull(inbox.source);
   }
 }

@@ -56,7 +56,7 @@ public record Inspection(
    * @param itemized whether the messages are wanted, which may be many
    */
   public static @Nullable Inspection of(Engine engine, boolean itemized) {
-    if (!engine.tryEnter()) {
+    if (engine.tryHold() == null) {
       return null;
     }
     try {

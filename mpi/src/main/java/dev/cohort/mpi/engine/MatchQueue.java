@@ -29,6 +29,9 @@ final class MatchQueue {
   private @Nullable Matchable last;
   private long added;
 
+  /** Whether the index has entries. Asking it would cost every message more loads. */
+  private boolean indexing;
+
   private MatchQueue(int entryForms, int searchForms) {
     this.entryForms = entryForms;
     this.searchForms = searchForms;
@@ -67,7 +70,7 @@ final class MatchQueue {
 
   /** Returns the oldest entry, or null if there is none or finding it would take a search. */
   @Nullable Matchable oldest() {
-    return index.isEmpty() ? first : null;
+    return indexing ? null : first;
   }
 
   /** Returns whether it is plain that all entries, if any, are of one communicator. */
@@ -76,7 +79,7 @@ final class MatchQueue {
     while (entry != null && Envelope.communicator(entry.envelope) == communicator) {
       entry = entry.next;
     }
-    return entry == null && index.isEmpty();
+    return entry == null && !indexing;
   }
 
   /** Returns the entries that pass a test. It looks at all of them. */
@@ -91,10 +94,10 @@ final class MatchQueue {
 
   /** Returns the oldest entry that matches, and leaves it in the queue. */
   @Nullable Matchable find(int source, long envelope) {
-    if (index.isEmpty() && (first == null || first.matches(source, envelope))) {
+    if (!indexing && (first == null || first.matches(source, envelope))) {
       return first;
     }
-    Matchable old = index.isEmpty() ? null : findInIndex(source, envelope);
+    Matchable old = indexing ? findInIndex(source, envelope) : null;
     return old != null ? old : findInList(source, envelope);
   }
 
@@ -125,6 +128,7 @@ final class MatchQueue {
   private void moveToIndex(Matchable entry) {
     unlink(entry);
     entry.indexed = true;
+    indexing = true;
     for (int form = 0; form < entryForms; form++) {
       Key key = new Key().set(entry.source, entry.envelope, form);
       index.computeIfAbsent(key, _ -> LinkedHashSet.newLinkedHashSet(1)).add(entry);
@@ -141,6 +145,7 @@ final class MatchQueue {
         index.remove(search);
       }
     }
+    indexing = !index.isEmpty();
   }
 
   private void unlink(Matchable entry) {

@@ -21,6 +21,7 @@ final class Outbox {
   private final Tickets tickets = new Tickets();
   private final long[] offerWords = new long[3];
   private final Span offerSpan = new Span();
+  private final Span array = new Span();
 
   private final ArrayDeque<Notice> notices = new ArrayDeque<>(0);
   private final ArrayDeque<Send> unannounced = new ArrayDeque<>(0);
@@ -82,22 +83,33 @@ final class Outbox {
             == Link.FULL) {
       return false;
     }
-    onSent(cost, more);
+    credit -= cost;
+    onPut(more);
     return true;
   }
 
-  /** Like {@link #sendWhole}, for a word's low bytes. It declines more often. */
-  boolean sendWord(long envelope, int signature, long word, int bytes, boolean more) {
+  /** Likewise for a range of a primitive array. */
+  boolean sendArray(long envelope, int signature, Object from, long at, int bytes, boolean more) {
+    array.wrap(from, at, bytes);
+    try {
+      return sendWhole(envelope, signature, array, 0, bytes, more);
+    } finally {
+      array.close(0);
+    }
+  }
+
+  /** Likewise for a word's low bytes. It declines more often, and {@link #onPut} must follow. */
+  boolean putWord(long envelope, int signature, long word, int bytes) {
     long cost = Frames.cost(bytes);
     if (held > 0 || cost > credit || !link.sendWord(signature, envelope, bytes, word)) {
       return false;
     }
-    onSent(cost, more);
+    credit -= cost;
     return true;
   }
 
-  private void onSent(long cost, boolean more) {
-    credit -= cost;
+  /** Flushes the link, or sees to it that the next progress does. */
+  void onPut(boolean more) {
     if (more) {
       deferFlush();
       engine.backlog(this);

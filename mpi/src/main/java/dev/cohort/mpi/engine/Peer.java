@@ -12,15 +12,13 @@ final class Peer {
   final int index;
 
   final Inbox inbox;
+  final Express express;
   final Address address;
   private final Engine engine;
   private final Way way;
 
   /** The outbox, if the link is open and the peer is not lost. */
   @Nullable Outbox openOutbox;
-
-  /** The same, unless a broken communicator has the peer, so that each send must be checked. */
-  @Nullable Outbox expressOutbox;
 
   private int brokenCommunicators;
 
@@ -41,6 +39,7 @@ final class Peer {
     this.index = index;
     this.way = way;
     inbox = new Inbox(engine, this, way.creditWindow);
+    express = new Express(engine, index, inbox);
   }
 
   Outbox outbox() {
@@ -60,14 +59,14 @@ final class Peer {
   /** Takes note that more or fewer broken communicators have this peer. */
   void countBroken(int change) {
     brokenCommunicators += change;
-    expressOutbox = brokenCommunicators == 0 ? openOutbox : null;
+    express.outbox = brokenCommunicators == 0 ? openOutbox : null;
   }
 
   /** Drops the link for good. */
   void cutOff(Loss why) {
     loss = why;
     openOutbox = null;
-    expressOutbox = null;
+    express.outbox = null;
     inbox.discard();
   }
 

@@ -1,5 +1,6 @@
 package dev.cohort.mpi.os;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.io.IOException;
@@ -20,14 +21,14 @@ final class Linux implements Os {
   private static final long MEMBARRIER_PRIVATE_EXPEDITED = 8;
   private static final long MEMBARRIER_REGISTER = 16;
 
-  private record Numbers(long futex, long membarrier) {}
+  private record Numbers(long futex, long membarrier, long getcpu) {}
 
   private static final Numbers SYSTEM_CALLS =
       switch (System.getProperty("os.arch")) {
-        case "amd64" -> new Numbers(202, 324);
-        case "aarch64", "riscv64" -> new Numbers(98, 283);
-        case "ppc64le" -> new Numbers(221, 365);
-        default -> new Numbers(0, 0);
+        case "amd64" -> new Numbers(202, 324, 309);
+        case "aarch64", "riscv64" -> new Numbers(98, 283, 168);
+        case "ppc64le" -> new Numbers(221, 365, 302);
+        default -> new Numbers(0, 0, 0);
       };
 
   static boolean isCurrent() {
@@ -48,10 +49,17 @@ final class Linux implements Os {
 
   @Override
   public void sleep(Mapping memory, long at, int value, long nanos) {
-    MemorySegment timeout = Syscall.TIMESPEC.get();
+    MemorySegment timeout = Syscall.TWO_WORDS.get();
     timeout.set(JAVA_LONG, 0, nanos / 1_000_000_000);
     timeout.set(JAVA_LONG, 8, nanos % 1_000_000_000);
     futex(at, FUTEX_WAIT, value, timeout.address());
+  }
+
+  @Override
+  public int processor() {
+    MemorySegment answer = Syscall.TWO_WORDS.get();
+    long result = syscall(SYSTEM_CALLS.getcpu, answer.address(), 0, 0, 0);
+    return result == 0 ? answer.get(JAVA_INT, 0) : -1;
   }
 
   @Override
@@ -98,7 +106,7 @@ final class Linux implements Os {
             "syscall",
             FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
             Linker.Option.firstVariadicArg(1));
-    static final ThreadLocal<MemorySegment> TIMESPEC =
+    static final ThreadLocal<MemorySegment> TWO_WORDS =
         ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(JAVA_LONG, 2));
   }
 }

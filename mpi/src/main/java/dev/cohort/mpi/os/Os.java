@@ -22,6 +22,9 @@ public interface Os {
   /** Returns once every thread of this process has passed through a full fence. */
   void fenceAllThreads();
 
+  /** Returns the number of the processor that runs this thread, or -1 if that is unknown. */
+  int processor();
+
   /** Wakes the thread that sleeps on a shared word, which the caller has just changed. */
   void wake(Mapping memory, long at);
 

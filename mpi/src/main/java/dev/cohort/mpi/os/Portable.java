@@ -34,6 +34,11 @@ final class Portable implements Os {
   }
 
   @Override
+  public int processor() {
+    return -1;
+  }
+
+  @Override
   public void wake(Mapping memory, long at) {}
 
   @Override

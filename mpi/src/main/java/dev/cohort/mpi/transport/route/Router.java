@@ -4,6 +4,7 @@ import dev.cohort.mpi.transport.Address;
 import dev.cohort.mpi.transport.Doorbell;
 import dev.cohort.mpi.transport.Link;
 import dev.cohort.mpi.transport.Transport;
+import dev.cohort.mpi.transport.shm.Seats;
 import dev.cohort.mpi.transport.shm.SharedMemory;
 import dev.cohort.mpi.transport.tcp.Settings;
 import dev.cohort.mpi.transport.tcp.Tcp;
@@ -34,6 +35,11 @@ public final class Router implements Transport {
   /** Returns whether the job is on one host that has too few processors. All ranks agree. */
   public boolean isCrowd() {
     return hosts.isOne() && memory.isCrowded();
+  }
+
+  /** Returns the seats of this host's ranks. */
+  public Seats seats() {
+    return memory.seats();
   }
 
   /** Returns what the user has said about the network. */

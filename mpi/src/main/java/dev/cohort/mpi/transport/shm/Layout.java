@@ -7,9 +7,9 @@ import dev.cohort.mpi.transport.Doorbell;
  * once it is used. Lanes and bulk space shrink as ranks are added, so that their sum stays small.
  *
  * <pre>
- * for each rank   | doorbell | callers so far | caller 0 | ... | crowded? |   its desk
- * for each pair   | head | frames, in a ring                              |   see Lane
- * for each rank   | chunk | chunk | ...                                   |   see BulkSpace
+ * for each rank   | doorbell | callers so far | caller 0 | ... | crowded? | seat |   its desk
+ * for each pair   | head | frames, in a ring                                     |   see Lane
+ * for each rank   | chunk | chunk | ...                                          |   see BulkSpace
  * </pre>
  */
 final class Layout {
@@ -32,7 +32,7 @@ final class Layout {
 
   Layout(int ranks) {
     this.ranks = ranks;
-    deskBytes = (int) roundUp(Doorbell.BYTES + 4L * (2 + ranks), APART);
+    deskBytes = (int) roundUp(Doorbell.BYTES + 4L * (2 + ranks), APART) + APART;
     ringBytes = Integer.highestOneBit(Math.clamp(ALL_LANES_BYTES / ranks / ranks, 1024, 64 << 10));
     chunksPerRank = Math.clamp(ALL_CHUNKS / ranks, 4, 32);
     lanes = (long) ranks * deskBytes;
@@ -55,6 +55,11 @@ final class Layout {
 
   long crowded(int rank) {
     return caller(rank, ranks);
+  }
+
+  /** The word of a processor, which only lodges on a desk; see {@link Seats}. */
+  long seat(int desk) {
+    return doorbell(desk + 1) - APART;
   }
 
   long laneBytes() {

@@ -3,6 +3,7 @@ package dev.cohort.mpi.transport.shm;
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.os.Mapping;
+import dev.cohort.mpi.os.Os;
 import dev.cohort.mpi.transport.Address;
 import dev.cohort.mpi.transport.Doorbell;
 import dev.cohort.mpi.transport.Link;
@@ -24,6 +25,7 @@ public final class SharedMemory implements Transport {
   private final Mapping memory;
   private final Doorbell doorbell;
   private final BulkSpace bulk;
+  private final Seats seats;
   private final long callerCount;
   private final LaneReader[] readers;
   private int callers;
@@ -49,6 +51,7 @@ public final class SharedMemory implements Transport {
     }
     doorbell = new Doorbell(memory, desk);
     bulk = new BulkSpace(memory, layout, self);
+    seats = new Seats(memory, layout, Os.CURRENT::processor);
     callerCount = memory.origin() + layout.callerCount(self);
     readers = new LaneReader[ranks];
   }
@@ -61,6 +64,10 @@ public final class SharedMemory implements Transport {
   /** Returns what the first member has said, since members may see different processors. */
   public boolean isCrowded() {
     return memory.getVolatile(memory.origin() + layout.crowded(0)) != 0;
+  }
+
+  public Seats seats() {
+    return seats;
   }
 
   @Override

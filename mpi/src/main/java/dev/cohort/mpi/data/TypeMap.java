@@ -56,6 +56,9 @@ public final class TypeMap {
   /** A number of instances that is known to name a byte twice, or 0. */
   private volatile long overlapsFrom;
 
+  /** A length in the high half, and the hash of so many bytes in the low one. */
+  private volatile long lastHashed;
+
   /** Bounds that were set explicitly. In a derived type they override those of unmarked data. */
   private record Markers(long lower, long upper) {}
 
@@ -253,7 +256,16 @@ public final class TypeMap {
   public int signature(long bytes) {
     return signature.parts.isEmpty()
         ? objects << ELEMENT_BITS | element
-        : SequenceHash.of(signature, bytes) << ELEMENT_BITS | MIXED_ELEMENT;
+        : hash(bytes) << ELEMENT_BITS | MIXED_ELEMENT;
+  }
+
+  /** Hashing takes longer than a short message, and the next one is usually as long as the last. */
+  private int hash(long bytes) {
+    long last = lastHashed;
+    if (last >> Integer.SIZE == bytes) return (int) last;
+    int hash = SequenceHash.of(signature, bytes);
+    if (bytes <= Integer.MAX_VALUE) lastHashed = bytes << Integer.SIZE | hash;
+    return hash;
   }
 
   /** Returns whether a message with a signature and a length is the start of instances of this. */

@@ -205,7 +205,9 @@ public final class Engine implements AutoCloseable {
     Hold hold = enter();
     try {
       operation.reset();
-      operation.begin(this);
+      if (!(operation instanceof Receive receive && receive.takeIfDue(this))) {
+        operation.begin(this);
+      }
     } catch (RuntimeException | Error e) {
       halt(e);
       throw e;

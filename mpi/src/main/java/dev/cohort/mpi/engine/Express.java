@@ -143,6 +143,18 @@ public final class Express {
     return done > 0;
   }
 
+  /** Completes a receive for which the caller is about to wait, or returns false. */
+  boolean completeLocked(Receive receive) {
+    int bytes = awaitLocked(receive.envelope, receive.expected, true);
+    if (bytes < 0 || bytes > receive.capacity) {
+      return false;
+    }
+    Source source = source();
+    receive.takeWhole(source.segment(), source.payload(), bytes, engine);
+    inbox.skip(source, bytes);
+    return true;
+  }
+
   /** Sends on behalf of an operation, which holds the lock. Returns false if it declines. */
   public boolean sendLocked(long envelope, int signature, Span from, long position, int bytes) {
     return outbox != null && outbox.sendWhole(envelope, signature, from, position, bytes, false);

@@ -99,6 +99,15 @@ public final class Receive extends Posted implements Incoming {
     }
   }
 
+  /** Completes this in place of being begun, if its message is short and comes soon. */
+  boolean takeIfDue(Engine engine) {
+    return claimed == null
+        && consumer == null
+        && source >= 0
+        && capacity <= Express.LONGEST
+        && engine.peer(source).express.completeLocked(this);
+  }
+
   @Override
   void meet(Arrival message, Engine engine) {
     engine.early.remove(message);

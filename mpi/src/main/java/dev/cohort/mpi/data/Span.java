@@ -229,6 +229,11 @@ public final class Span {
     return flat;
   }
 
+  /** Returns whether the packed bytes are a range of a primitive array. */
+  public boolean isPlainArray() {
+    return flat && PlainArrays.isPrimitiveArray(storage());
+  }
+
   /** Returns whether this works on a copy, so that the user's thread must close it. */
   public boolean staged() {
     return staged;
@@ -261,9 +266,9 @@ public final class Span {
   /** Returns whether a socket can use the packed bytes where they lie. */
   public boolean suitsSocket() {
     // The JDK wraps no boolean[] in a segment.
-    return flat
-        && (storage instanceof MemorySegment
-            || (PlainArrays.isPrimitiveArray(storage()) && !(storage instanceof boolean[])));
+    return storage instanceof MemorySegment
+        ? flat
+        : isPlainArray() && !(storage instanceof boolean[]);
   }
 
   /** Sends what fits of a packed range, if this {@link #suitsSocket}. */

@@ -99,12 +99,16 @@ public final class Receive extends Posted implements Incoming {
     }
   }
 
-  /** Completes this in place of being begun, if its message is short and comes soon. */
+  /**
+   * Completes this in place of being begun, if its message is short and comes soon. A receive into a
+   * plain array has tried that already.
+   */
   boolean takeIfDue(Engine engine) {
     return claimed == null
         && consumer == null
         && source >= 0
         && capacity <= Express.LONGEST
+        && !into.isPlainArray()
         && engine.peer(source).express.completeLocked(this);
   }
 

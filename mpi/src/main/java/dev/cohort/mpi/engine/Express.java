@@ -187,6 +187,9 @@ public final class Express {
     for (int polls = 0; ; polls++) {
       int bytes = source.peek(Frames.EAGER, signature, envelope);
       if (bytes != Source.NOTHING) {
+        if (bytes >= 0 && outbox != null) {
+          outbox.expectSend(); // A message is usually answered.
+        }
         return bytes;
       }
       if (polls == 0 && !(due && engine.isIdle())) {

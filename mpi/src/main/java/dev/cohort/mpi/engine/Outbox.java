@@ -108,6 +108,10 @@ final class Outbox {
     return true;
   }
 
+  void expectSend() {
+    link.expectSend();
+  }
+
   /** Flushes the link, or sees to it that the next progress does. */
   void onPut(boolean more) {
     if (more) {

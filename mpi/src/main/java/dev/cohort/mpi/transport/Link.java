@@ -33,6 +33,9 @@ public interface Link {
     return false;
   }
 
+  /** Hints that a frame like the last will soon be sent. */
+  default void expectSend() {}
+
   /** Makes sure that the receiver will notice the frames sent so far. */
   void flush();
 

@@ -12,6 +12,9 @@ final class LaneWriter extends Lane implements Link {
   private static final int SHORTEST_PIECE = 1024;
   private static final int CLEAR_AHEAD = 24 * Layout.LINE;
 
+  /** The reader would take more lines than this back before the frame was written. */
+  private static final int LONGEST_FORESEEN = 2 * Layout.LINE;
+
   private final BulkSpace bulk;
   private final int longestInline;
   private long knownHead;
@@ -45,6 +48,17 @@ final class LaneWriter extends Lane implements Link {
     memory.set(at(start) + PAYLOAD, word);
     publish(start, SLOT, mark(MESSAGE, false, bytes, a), b, bytes);
     return true;
+  }
+
+  /** These stores take the frame's lines from the reader's cache while this core goes on. */
+  @Override
+  public void expectSend() {
+    if (lastLength <= LONGEST_FORESEEN) {
+      long end = Math.min(position + lastLength, knownHead + ringBytes);
+      for (long line = position; line < end; line += Layout.LINE) {
+        memory.set(at(line), 0);
+      }
+    }
   }
 
   @Override

@@ -53,6 +53,8 @@ class SharedMemoryTest {
       }
       if (random.nextBoolean()) {
         link.flush();
+      } else {
+        link.expectSend();
       }
       assertThat(taken == bytes || (taken > 0 && taken % Link.GRAIN == 0)).isTrue();
       return expected.add(new Frame(kind, a, b, ~b, from, taken));

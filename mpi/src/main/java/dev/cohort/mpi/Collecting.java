@@ -82,18 +82,14 @@ final class Collecting extends Scheduled {
   @Override
   boolean runPlainly(Comm comm) {
     Recipe known = comm.recipes.find(this);
-    if (known == null || known.rerun == null) {
+    Object from = input.base;
+    Object into = result.base;
+    if (known == null || known.rerun == null || !known.rerun.suits(from, into)) {
       return false;
     }
-    boolean done = true;
-    try {
-      done = known.rerun.run(input.base, input.offset, result.base, result.offset, call());
-    } finally {
-      if (done) {
-        clear();
-      }
-    }
-    return done;
+    clear();
+    known.rerun.run(from, input.offset, into, result.offset, call());
+    return true;
   }
 
   @Override

@@ -22,7 +22,6 @@ import static dev.cohort.mpi.plan.Collective.SCATTER;
 import static dev.cohort.mpi.plan.Collective.SCATTERV;
 
 import dev.cohort.mpi.Sending.Mode;
-import dev.cohort.mpi.collective.BlockList;
 import dev.cohort.mpi.collective.Purpose;
 import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.plan.Collective;
@@ -328,21 +327,8 @@ public abstract sealed class Operations<R extends @Nullable Object>
     TypeMap resultType = receive == null ? TypeMap.BYTE : receive.type;
     if (way() == Shortcut.Way.SEND) {
       long form = Recipe.form(collective, oneBuffer, Purpose.DATA, root);
-      Recipe known =
-          comm()
-              .recipes
-              .find(
-                  form,
-                  op,
-                  inputCount,
-                  inputType,
-                  BlockList.NONE,
-                  resultCount,
-                  resultType,
-                  BlockList.NONE);
-      if (known != null
-          && known.rerun != null
-          && known.rerun.run(input, inputAt, result, resultAt, call)) {
+      Rerun rerun = comm().recipes.rerun(form, op, inputCount, inputType, resultCount, resultType);
+      if (rerun != null && rerun.tryRun(input, inputAt, result, resultAt, call)) {
         return done();
       }
     }

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A communicator's recent collective calls. The user orders those, so it needs no lock. */
 final class Recipes {
-  private static final int SETS = 32;
+  private static final int SET_BITS = 5;
+  private static final int SETS = 1 << SET_BITS;
   private static final int WAYS = 8;
 
   private @Nullable Recipe[] table = {};
@@ -33,7 +34,28 @@ final class Recipes {
         call.receiveBlocks);
   }
 
-  @Nullable Recipe find(
+  /** Returns the quick way of a call that has no blocks, if it is known and has one. */
+  @Nullable Rerun rerun(
+      long form,
+      @Nullable Op<?> op,
+      long sendCount,
+      TypeMap sendType,
+      long receiveCount,
+      TypeMap receiveType) {
+    Recipe known =
+        find(
+            form,
+            op,
+            sendCount,
+            sendType,
+            BlockList.NONE,
+            receiveCount,
+            receiveType,
+            BlockList.NONE);
+    return known == null ? null : known.rerun;
+  }
+
+  private @Nullable Recipe find(
       long form,
       @Nullable Op<?> op,
       long sendCount,
@@ -83,6 +105,7 @@ final class Recipes {
   private static int firstSlot(long form, long sendCount, long receiveCount) {
     long key = sendCount * 31 + receiveCount + ((long) (int) form << 24);
     // Neighbouring roots get neighbouring sets.
-    return (int) (((key * 0x9E3779B97F4A7C15L) >>> 59) + (form >> 32)) & (SETS - 1);
+    return (int) (((key * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SET_BITS)) + (form >> 32))
+        & (SETS - 1);
   }
 }

@@ -43,7 +43,7 @@ final class Rerun {
   }
 
   /** Runs the call to its end, or does nothing and returns false. */
-  boolean run(
+  boolean tryRun(
       @Nullable Object input, long inputAt, @Nullable Object result, long resultAt, String call) {
     try {
       return (boolean) runner.invokeExact(this, input, inputAt, result, resultAt, call);
@@ -55,18 +55,25 @@ final class Rerun {
   @SuppressWarnings("UnusedMethod") // It is called through the runner.
   private boolean enter(
       @Nullable Object input, long inputAt, @Nullable Object result, long resultAt, String call) {
-    if (owner.interception != null
-        || !isArrayOrAbsent(input)
-        || !isArrayOrAbsent(result)
-        || (usesBoth && input == result)) {
-      return false;
+    boolean suits = owner.interception == null && suits(input, result);
+    if (suits) {
+      run(input, inputAt, result, resultAt, call);
     }
+    return suits;
+  }
+
+  boolean suits(@Nullable Object input, @Nullable Object result) {
+    return isArrayOrAbsent(input) && isArrayOrAbsent(result) && !(usesBoth && input == result);
+  }
+
+  void run(
+      @Nullable Object input, long inputAt, @Nullable Object result, long resultAt, String call) {
     MpiException error;
     try {
       Sprint.Outcome outcome =
           sprint == null ? Sprint.Outcome.UNBEGUN : sprint.run(input, inputAt, result, resultAt);
       if (outcome == Sprint.Outcome.DONE) {
-        return true;
+        return;
       }
       error =
           complete(
@@ -77,7 +84,6 @@ final class Rerun {
     if (error != null) {
       throw comm.raise(call, error);
     }
-    return true;
   }
 
   private @Nullable MpiException complete(

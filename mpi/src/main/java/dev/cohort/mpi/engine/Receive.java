@@ -100,8 +100,8 @@ public final class Receive extends Posted implements Incoming {
   }
 
   /**
-   * Completes this in place of being begun, if its message is short and comes soon. A receive into a
-   * plain array has tried that already.
+   * Completes this in place of being begun, if its message is short and comes soon. A receive into
+   * a plain array has tried that already.
    */
   boolean takeIfDue(Engine engine) {
     return claimed == null

@@ -51,7 +51,7 @@ class CrowdTest {
             assertThat(world.allReduce(step * rank, Op.SUM))
                 .isEqualTo(step * RANKS * (RANKS - 1) / 2);
             long[] blocks =
-                LongStream.range(0, RANKS).map(to -> step + rank * RANKS + to).toArray();
+                LongStream.range(0, RANKS).map(to -> step + (long) rank * RANKS + to).toArray();
             world.allToAll(Buf.of(blocks));
             assertThat(blocks)
                 .isEqualTo(

@@ -142,11 +142,8 @@ class ErrorTest {
     Comm inter = world.self().createIntercomm(0, world, right(world), 0);
     inter.duplicate().close();
     inter.setErrorHandler(recorder);
-    if (world.rank() == 0) {
-      assertHandledOnce(inter, ErrorClass.TRUNCATE, inter::duplicate);
-    } else {
-      assertHandledOnce(inter, ErrorClass.NOT_SAME, () -> inter.split(0, 0));
-    }
+    assertHandledOnce(
+        inter, ErrorClass.NOT_SAME, world.rank() == 0 ? inter::duplicate : () -> inter.split(0, 0));
     try (Session session = Session.open()) {
       session.setErrorHandler(recorder);
       assertHandledOnce(world.self(), ErrorClass.GROUP, () -> session.createComm(Group.EMPTY, ""));

@@ -2,8 +2,10 @@ import dev.cohort.mpi.Buf;
 import dev.cohort.mpi.Comm;
 import dev.cohort.mpi.Mpi;
 import dev.cohort.mpi.Op;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 
 /**
  * Times a ping-pong of records beside one that packs and rebuilds them by hand. It prints the
@@ -18,20 +20,31 @@ public final class Records {
   /** Batches that ran one after the other, and so with the cores equally far apart. */
   private record Pair(double ours, double byHand) {}
 
+  private record Row(Class<?> shape, int count, double ours, double byHand) {}
+
   public static void main(String[] args) {
     Mpi.run(
         world -> {
+          List<Row> rows = new ArrayList<>();
           for (int pass = 0; pass <= WARM_UPS; pass++) {
+            int batches = pass == WARM_UPS ? PAIRS : 2;
+            rows.clear();
             for (int count : COUNTS) {
-              time(world, new Shape.Points(count), pass == WARM_UPS);
-              time(world, new Shape.Particles(count), pass == WARM_UPS);
-              time(world, new Shape.Cells(count), pass == WARM_UPS);
+              rows.add(time(world, new Shape.Points(count), batches));
+              rows.add(time(world, new Shape.Particles(count), batches));
+              rows.add(time(world, new Shape.Cells(count), batches));
+            }
+          }
+          // Only now, since the JIT would compile the printing while the next row is timed.
+          if (world.rank() == 0) {
+            for (Row row : rows) {
+              IO.println(row.shape.getSimpleName() + " " + row.count + " " + row.ours + " " + row.byHand);
             }
           }
         });
   }
 
-  private static void time(Comm world, Shape shape, boolean counts) {
+  private static Row time(Comm world, Shape shape, int batches) {
     Record[] original = shape.records().clone();
     if (world.rank() == 1) {
       Arrays.fill(shape.records(), null);
@@ -40,7 +53,7 @@ public final class Records {
     while (batch(world, shape, trips, false) < BATCH_SECONDS / 2) {
       trips *= 2;
     }
-    Pair[] pairs = new Pair[counts ? PAIRS : 2];
+    Pair[] pairs = new Pair[batches];
     for (int i = 0; i < pairs.length; i++) {
       pairs[i] = new Pair(batch(world, shape, trips, false), batch(world, shape, trips, true));
     }
@@ -48,13 +61,9 @@ public final class Records {
       throw new AssertionError("the records have changed on their way");
     }
     Arrays.sort(pairs, Comparator.comparingDouble(pair -> pair.ours / pair.byHand));
-    if (counts && world.rank() == 0) {
-      Pair median = pairs[PAIRS / 2];
-      double scale = 1e6 / (2 * trips);
-      String name = original[0].getClass().getSimpleName();
-      IO.println(
-          name + " " + original.length + " " + median.ours * scale + " " + median.byHand * scale);
-    }
+    Pair median = pairs[batches / 2];
+    double scale = 1e6 / (2 * trips);
+    return new Row(original[0].getClass(), original.length, median.ours * scale, median.byHand * scale);
   }
 
   private static double batch(Comm world, Shape shape, int trips, boolean byHand) {

@@ -38,7 +38,8 @@ public final class Records {
           // Only now, since the JIT would compile the printing while the next row is timed.
           if (world.rank() == 0) {
             for (Row row : rows) {
-              IO.println(row.shape.getSimpleName() + " " + row.count + " " + row.ours + " " + row.byHand);
+              String name = row.shape.getSimpleName();
+              IO.println(name + " " + row.count + " " + row.ours + " " + row.byHand);
             }
           }
         });
@@ -63,7 +64,8 @@ public final class Records {
     Arrays.sort(pairs, Comparator.comparingDouble(pair -> pair.ours / pair.byHand));
     Pair median = pairs[batches / 2];
     double scale = 1e6 / (2 * trips);
-    return new Row(original[0].getClass(), original.length, median.ours * scale, median.byHand * scale);
+    return new Row(
+        original[0].getClass(), original.length, median.ours * scale, median.byHand * scale);
   }
 
   private static double batch(Comm world, Shape shape, int trips, boolean byHand) {

@@ -264,17 +264,17 @@ final class Recipe {
       @Nullable Op<?> op,
       long sendCount,
       TypeMap sendType,
+      BlockList sendBlocks,
       long receiveCount,
-      TypeMap receiveType) {
+      TypeMap receiveType,
+      BlockList receiveBlocks) {
     return this.form == form
         && this.op == op
         && this.sendCount == sendCount
         && (this.sendType == sendType || sendCount < 0)
         && this.receiveCount == receiveCount
-        && (this.receiveType == receiveType || receiveCount < 0);
-  }
-
-  boolean has(BlockList sendBlocks, BlockList receiveBlocks) {
-    return this.sendBlocks == sendBlocks && this.receiveBlocks == receiveBlocks;
+        && (this.receiveType == receiveType || receiveCount < 0)
+        && this.sendBlocks == sendBlocks
+        && this.receiveBlocks == receiveBlocks;
   }
 }

@@ -67,8 +67,15 @@ final class Recipes {
     for (int slot = firstSlot(form, sendCount, receiveCount); slot < table.length; slot += SETS) {
       Recipe known = table[slot];
       if (known == null
-          || (known.fits(form, op, sendCount, sendType, receiveCount, receiveType)
-              && known.has(sendBlocks, receiveBlocks))) {
+          || known.fits(
+              form,
+              op,
+              sendCount,
+              sendType,
+              sendBlocks,
+              receiveCount,
+              receiveType,
+              receiveBlocks)) {
         return known;
       }
     }

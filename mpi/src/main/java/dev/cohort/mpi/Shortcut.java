@@ -116,12 +116,12 @@ final class Shortcut {
   private Express express(int rank) {
     @Nullable Express[] known = expresses;
     Express express = rank < known.length ? known[rank] : null;
-    return express != null ? express : lookUp(rank);
+    return express != null ? express : lookUp(rank, known);
   }
 
-  private Express lookUp(int rank) {
+  private Express lookUp(int rank, @Nullable Express[] seen) {
     Members all = context.partners();
-    @Nullable Express[] known = expresses.length == 0 ? new Express[all.size()] : expresses;
+    @Nullable Express[] known = seen.length == 0 ? new Express[all.size()] : seen;
     Express express = owner.engine.expressTo(all.peer(rank));
     known[rank] = express;
     expresses = known;

@@ -62,10 +62,6 @@ public final class EngineLock {
     }
   }
 
-  public boolean tryLock() {
-    return tryHold() != null;
-  }
-
   /** Takes the lock if that needs no waiting. */
   @Nullable Hold tryHold() {
     long thread = Thread.currentThread().threadId();

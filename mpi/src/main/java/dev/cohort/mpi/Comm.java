@@ -155,12 +155,7 @@ public sealed class Comm extends Shorthands implements AutoCloseable
   public final Request flushSendBufferAsync() {
     if (Interception.sees(this)) {
       return Interception.around(
-          this,
-          "flushSendBufferAsync",
-          Interceptor.Mode.NONBLOCKING,
-          Mpi.UNDEFINED,
-          Mpi.UNDEFINED,
-          this::flushSendBufferAsync);
+          this, "flushSendBufferAsync", Interceptor.Mode.NONBLOCKING, this::flushSendBufferAsync);
     }
     return async.generalized(new Flush(sendBuffer.pending()));
   }
@@ -322,7 +317,7 @@ public sealed class Comm extends Shorthands implements AutoCloseable
    */
   public final Comm merge(boolean high) {
     if (Interception.sees(this)) {
-      return Interception.around(this, "merge", Mpi.UNDEFINED, Mpi.UNDEFINED, () -> merge(high));
+      return Interception.around(this, "merge", Interceptor.Mode.BLOCKING, () -> merge(high));
     }
     requireInter("merge");
     return new Comm(owner, Creation.merge(this, high), this);

@@ -75,7 +75,7 @@ final class Creation {
   private static Offers exchange(Comm parent, String call, int... mine) {
     if (Interception.sees(parent)) {
       return Interception.around(
-          parent, call, Mpi.UNDEFINED, Mpi.UNDEFINED, () -> exchange(parent, call, mine));
+          parent, call, Interceptor.Mode.BLOCKING, () -> exchange(parent, call, mine));
     }
     var offers = new Offers(parent, call, true, mine);
     try {
@@ -134,12 +134,7 @@ final class Creation {
   static ValueRequest<Comm> duplicateAsync(Comm parent) {
     if (Interception.sees(parent)) {
       return Interception.around(
-          parent,
-          "duplicateAsync",
-          Interceptor.Mode.NONBLOCKING,
-          Mpi.UNDEFINED,
-          Mpi.UNDEFINED,
-          () -> duplicateAsync(parent));
+          parent, "duplicateAsync", Interceptor.Mode.NONBLOCKING, () -> duplicateAsync(parent));
     }
     String call = "duplicateAsync";
     parent.requireLive(call);

@@ -56,8 +56,7 @@ public final class DistGraphComm extends Comm {
       return Interception.around(
           parent,
           "distributedGraph",
-          Mpi.UNDEFINED,
-          Mpi.UNDEFINED,
+          Interceptor.Mode.BLOCKING,
           () -> general(parent, sources, destinations, weights));
     }
     var checks = TopologyChecks.creating(parent, "distributedGraph");

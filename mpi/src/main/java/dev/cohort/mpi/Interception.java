@@ -1,5 +1,6 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.Interceptor.Mode;
 import dev.cohort.mpi.os.Outline;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,29 +27,34 @@ final class Interception {
   /** Makes a blocking call that has no buffer, or several parts, as one. */
   static <T extends @Nullable Object> T around(
       Comm comm, String name, int peer, int tag, Supplier<T> body) {
-    return around(comm, name, Interceptor.Mode.BLOCKING, peer, tag, body);
+    return around(comm, name, Mode.BLOCKING, peer, tag, body);
   }
 
   /** The same, for a call with no peer and no result. */
   static void around(Comm comm, String name, Runnable body) {
-    around(
-        comm,
-        name,
-        Mpi.UNDEFINED,
-        Mpi.UNDEFINED,
-        () -> {
-          body.run();
-          return true;
-        });
+    around(comm, name, Mode.BLOCKING, returning(body));
   }
 
-  /** The same, in any mode. */
+  /** The same, for a call with no peer, in any mode. */
   static <T extends @Nullable Object> T around(
-      Comm comm, String name, Interceptor.Mode mode, int peer, int tag, Supplier<T> body) {
+      Comm comm, String name, Mode mode, Supplier<T> body) {
+    return around(comm, name, mode, Mpi.UNDEFINED, Mpi.UNDEFINED, body);
+  }
+
+  private static <T extends @Nullable Object> T around(
+      Comm comm, String name, Mode mode, int peer, int tag, Supplier<T> body) {
     Interception interception = comm.owner.interception;
     return interception == null
         ? body.get()
         : interception.around(new Interceptor.Call(name, mode, comm, peer, tag, 0), body);
+  }
+
+  /** Lets the body of a call with no result pass for one that has. */
+  static Supplier<Boolean> returning(Runnable body) {
+    return () -> {
+      body.run();
+      return true;
+    };
   }
 
   /** Runs the user's code from within a call. */

@@ -84,7 +84,7 @@ public final class MpiFile extends FileAccess<Status> {
   public static MpiFile open(Comm comm, Path path, Map<String, String> hints, Mode... modes) {
     if (Interception.sees(comm)) {
       return Interception.around(
-          comm, "open", Mpi.UNDEFINED, Mpi.UNDEFINED, () -> open(comm, path, hints, modes));
+          comm, "open", Interceptor.Mode.BLOCKING, () -> open(comm, path, hints, modes));
     }
     comm.requireIntra("open");
     Set<Mode> wanted = EnumSet.noneOf(Mode.class);
@@ -138,13 +138,7 @@ public final class MpiFile extends FileAccess<Status> {
       throw failure("end", new MpiException(ErrorClass.REQUEST, "no call has begun"));
     }
     file.split = null;
-    return Interception.around(
-        file.comm,
-        "end",
-        Interceptor.Mode.ON_REQUESTS,
-        Mpi.UNDEFINED,
-        Mpi.UNDEFINED,
-        begun::finish);
+    return Interception.around(file.comm, "end", Interceptor.Mode.ON_REQUESTS, begun::finish);
   }
 
   /** Returns the file's length in bytes: {@code MPI_File_get_size}. */
@@ -394,7 +388,7 @@ public final class MpiFile extends FileAccess<Status> {
   /** Makes a call that an interceptor sees. */
   private long seen(String call, LongSupplier body) {
     return Interception.around(
-        file.comm, call, Mpi.UNDEFINED, Mpi.UNDEFINED, () -> reported(call, body));
+        file.comm, call, Interceptor.Mode.BLOCKING, () -> reported(call, body));
   }
 
   private long reported(String call, LongSupplier body) {

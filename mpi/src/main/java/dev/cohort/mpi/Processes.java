@@ -130,12 +130,7 @@ public final class Processes {
   }
 
   private void local(String call, Runnable body) {
-    local(
-        call,
-        () -> {
-          body.run();
-          return true;
-        });
+    local(call, Interception.returning(body));
   }
 
   private <T> T local(String call, Supplier<T> body) {

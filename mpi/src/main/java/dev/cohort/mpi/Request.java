@@ -241,8 +241,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
   }
 
   final <T> T intercepted(String name, Supplier<T> body) {
-    return Interception.around(
-        comm, name, Interceptor.Mode.ON_REQUESTS, Mpi.UNDEFINED, Mpi.UNDEFINED, body);
+    return Interception.around(comm, name, Interceptor.Mode.ON_REQUESTS, body);
   }
 
   /**

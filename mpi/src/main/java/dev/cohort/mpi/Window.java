@@ -148,7 +148,7 @@ public final class Window extends WindowEpochs {
 
   /** Removes the memory for which {@link #attach} gave a displacement: {@code MPI_Win_detach}. */
   public void detach(long displacement) {
-    local("detach", returning(() -> requireDynamic().regions.remove(displacement)));
+    local("detach", Interception.returning(() -> requireDynamic().regions.remove(displacement)));
   }
 
   /** Returns this rank's part of an allocated or shared window. */

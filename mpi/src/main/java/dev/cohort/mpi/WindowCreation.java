@@ -64,7 +64,7 @@ final class WindowCreation {
   static Window create(Comm parent, String call, Flavor flavor, Consumer<WindowCreation> own) {
     if (Interception.sees(parent)) {
       return Interception.around(
-          parent, call, Mpi.UNDEFINED, Mpi.UNDEFINED, () -> create(parent, call, flavor, own));
+          parent, call, Interceptor.Mode.BLOCKING, () -> create(parent, call, flavor, own));
     }
     parent.requireIntra(call);
     var creation = new WindowCreation(parent, flavor, Creation.duplicate(parent, call));

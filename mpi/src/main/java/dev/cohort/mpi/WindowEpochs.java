@@ -228,7 +228,7 @@ public abstract sealed class WindowEpochs extends WindowAtomics permits Window {
   }
 
   final void synchronize(String call, int rank, Runnable body) {
-    seen(call, rank, returning(body));
+    seen(call, rank, Interception.returning(body));
   }
 
   /** Makes a call that an interceptor sees. */
@@ -243,12 +243,5 @@ public abstract sealed class WindowEpochs extends WindowAtomics permits Window {
     } catch (MpiException e) {
       throw face.raise(call, e);
     }
-  }
-
-  static Supplier<Boolean> returning(Runnable body) {
-    return () -> {
-      body.run();
-      return true;
-    };
   }
 }

@@ -456,6 +456,13 @@ public sealed class Comm extends Shorthands implements AutoCloseable
     return hidden;
   }
 
+  /** Like {@link #hidden}, but no handler sees its errors: they are for the caller to raise. */
+  final Comm unhandled(Context other) {
+    var unhandled = new Comm(owner, other, this);
+    unhandled.errorHandler = ErrorHandler.THROW;
+    return unhandled;
+  }
+
   /** Returns a communicator on which a collective call has all ranks of this one. */
   final Comm bothGroups() {
     if (!isInter() || freed) {

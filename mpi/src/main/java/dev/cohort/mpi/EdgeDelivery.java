@@ -28,8 +28,7 @@ final class EdgeDelivery {
         addressed[end] = 1;
       }
     }
-    Comm post = parent.hidden(Creation.duplicate(parent, call));
-    post.setErrorHandler(ErrorHandler.THROW);
+    Comm post = parent.unhandled(Creation.duplicate(parent, call));
     try (post) {
       post.reduceScatterBlock(Buf.of(addressed), Op.SUM);
       List<Request> sends = new ArrayList<>();

@@ -99,8 +99,7 @@ final class Leaders implements Line {
       bridge.requireLive();
       Arguments.peer(bridge.context, "remote leader", remoteLeader);
       Arguments.requireTag(tag);
-      Comm line = local.hidden(bridge.context.in(Lane.CREATION));
-      line.setErrorHandler(ErrorHandler.THROW);
+      Comm line = local.unhandled(bridge.context.in(Lane.CREATION));
       Request sent = line.async().sendObject(mine, remoteLeader, tag);
       String theirs =
           Uninterrupted.matchedProbe(line, remoteLeader, tag).receiveObject(String.class);

@@ -89,8 +89,7 @@ public final class MpiFile extends FileAccess<Status> {
     comm.requireIntra("open");
     Set<Mode> wanted = EnumSet.noneOf(Mode.class);
     wanted.addAll(List.of(modes));
-    var peers = new FilePeers(comm.hidden(Creation.duplicate(comm, "open")));
-    peers.comm.setErrorHandler(ErrorHandler.THROW);
+    var peers = new FilePeers(comm.unhandled(Creation.duplicate(comm, "open")));
     peers.comm.dossier.purpose = "the file " + path;
     try {
       return new MpiFile(

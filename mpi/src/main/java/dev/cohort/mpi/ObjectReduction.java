@@ -42,8 +42,7 @@ final class ObjectReduction<T extends @Nullable Object> {
     tag = comm.agenda.calls();
     partners = comm.isInter() ? size : 0;
     int[] places = IntStream.range(0, size + comm.context.remoteSize()).toArray();
-    links = new Comm(comm.owner, comm.context.in(Lane.BOTH_GROUPS).among(places), comm);
-    links.setErrorHandler(ErrorHandler.THROW);
+    links = comm.unhandled(comm.context.in(Lane.BOTH_GROUPS).among(places));
   }
 
   T reduce(T mine, int root) {

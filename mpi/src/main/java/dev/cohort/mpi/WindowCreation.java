@@ -50,8 +50,7 @@ final class WindowCreation {
   private WindowCreation(Comm parent, Flavor flavor, Context context) {
     this.parent = parent;
     this.flavor = flavor;
-    line = new Comm(parent.owner, context, parent);
-    line.setErrorHandler(ErrorHandler.THROW);
+    line = parent.unhandled(context);
     line.dossier.purpose = parent.dossier.purpose.isEmpty() ? "a window" : parent.dossier.purpose;
     regions = new Regions(flavor == Flavor.DYNAMIC);
     operators = new WindowOperators(parent.owner.application);

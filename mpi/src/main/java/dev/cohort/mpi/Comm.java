@@ -477,7 +477,7 @@ public sealed class Comm extends Shorthands implements AutoCloseable
   final synchronized Meetings meetings() {
     if (meetings == null) {
       Context lane = context.in(Context.Lane.BARRIER_GROUPS);
-      meetings = new Meetings(engine, owner.heap, lane, SharedHeap.everyone(owner));
+      meetings = new Meetings(engine, owner.heap, lane, owner.world.size());
     }
     return meetings;
   }

@@ -34,7 +34,8 @@ public final class SharedHeap {
 
   /** Returns a block that all the job's ranks on this host may {@link #attach}. */
   public MemorySegment allocateForHost(long bytes) {
-    return call("allocateForHost", () -> heap.allocate(bytes, everyone(comm.owner)).segment);
+    return call(
+        "allocateForHost", () -> heap.allocateForHost(bytes, comm.owner.world.size()).segment);
   }
 
   /** Returns the number by which other ranks attach a shared block. Send it as any other. */
@@ -59,13 +60,6 @@ public final class SharedHeap {
     } catch (MpiException e) {
       throw comm.raise("free", e);
     }
-  }
-
-  /** Returns all of the job's ranks. Those of other hosts cannot find a block in any case. */
-  static BitSet everyone(Rank owner) {
-    var members = new BitSet();
-    members.set(0, owner.world.size());
-    return members;
   }
 
   private static BitSet members(Rank owner, Group group) {

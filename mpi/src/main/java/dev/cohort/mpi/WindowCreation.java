@@ -186,7 +186,7 @@ final class WindowCreation {
   }
 
   private MemorySegment newBlock(long bytes) {
-    blocks.add(heap().allocate(bytes, SharedHeap.everyone(parent.owner)));
+    blocks.add(heap().allocateForHost(bytes, parent.owner.world.size()));
     mine[BLOCK] = blocks.getLast().name;
     return blocks.getLast().segment;
   }

@@ -9,7 +9,6 @@ import dev.cohort.mpi.heap.Heap;
 import dev.cohort.mpi.os.AddressSpace;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,13 +34,13 @@ public final class Boards {
   private static final long SMALLEST = 2 << 20;
 
   private final Heap heap;
-  private final BitSet jobRanks = new BitSet();
+  private final int jobSize;
   private final List<Block> own = new ArrayList<>();
   private final Map<Long, Block> others = new HashMap<>();
 
   public Boards(Heap heap, int jobSize) {
     this.heap = heap;
-    jobRanks.set(0, jobSize);
+    this.jobSize = jobSize;
   }
 
   /** Returns a board that is in use until so many ranks have left it, or null if there is none. */
@@ -65,7 +64,7 @@ public final class Boards {
       return null;
     }
     try {
-      own.add(heap.allocate(HEADER + Math.ceilDiv(bytes, SMALLEST) * SMALLEST, jobRanks));
+      own.add(heap.allocateForHost(HEADER + Math.ceilDiv(bytes, SMALLEST) * SMALLEST, jobSize));
       return own.getLast();
     } catch (MpiException noRoom) {
       return null;

@@ -13,7 +13,6 @@ import dev.cohort.mpi.engine.Receive;
 import dev.cohort.mpi.engine.Send;
 import dev.cohort.mpi.heap.Heap;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,7 @@ public final class Meetings {
   private final Engine engine;
   private final Heap heap;
   private final Context context;
-  private final BitSet jobRanks;
+  private final int jobSize;
   private final @Nullable MeetingPoint[] points;
   private final boolean[] acquainted;
 
@@ -40,11 +39,11 @@ public final class Meetings {
   private final List<Block> blocks = new ArrayList<>();
   private @Nullable Block own;
 
-  public Meetings(Engine engine, Heap heap, Context context, BitSet jobRanks) {
+  public Meetings(Engine engine, Heap heap, Context context, int jobSize) {
     this.engine = engine;
     this.heap = heap;
     this.context = context;
-    this.jobRanks = jobRanks;
+    this.jobSize = jobSize;
     points = new MeetingPoint[context.size()];
     acquainted = new boolean[context.size()];
     busy = new boolean[context.size()];
@@ -115,7 +114,7 @@ public final class Meetings {
 
   private synchronized @Nullable Block ownBlock() {
     if (own == null) {
-      own = keep(() -> heap.allocate((long) MeetingPoint.BYTES * context.size(), jobRanks));
+      own = keep(() -> heap.allocateForHost((long) MeetingPoint.BYTES * context.size(), jobSize));
     }
     return own;
   }

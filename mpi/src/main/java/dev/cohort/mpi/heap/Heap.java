@@ -60,6 +60,13 @@ public final class Heap implements AutoCloseable {
     room = new Room(folder);
   }
 
+  /** Returns zeros that all of a job's ranks may attach. Those of other hosts cannot find them. */
+  public Block allocateForHost(long bytes, int jobSize) {
+    var members = new BitSet();
+    members.set(0, jobSize);
+    return allocate(bytes, members);
+  }
+
   /** Returns zeros that some of the job's ranks may attach. */
   public Block allocate(long bytes, BitSet members) {
     requireOpen();

@@ -3,7 +3,6 @@ package dev.cohort.mpi.collective;
 import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.engine.Engine;
-import dev.cohort.mpi.engine.Excuse;
 import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.engine.Receive;
 import dev.cohort.mpi.engine.Send;
@@ -101,21 +100,18 @@ final class Relay extends Operation {
       int stop = itinerary.stop(leg, parcel.destination());
       byStop.computeIfAbsent(stop, _ -> new ArrayList<>()).add(parcel);
     }
-    var context = script.context;
     held.clear();
-    held.addAll(byStop.getOrDefault(context.rank(), List.of()));
+    held.addAll(byStop.getOrDefault(script.context.rank(), List.of()));
     for (int rank : itinerary.destinations(leg)) {
       MemorySegment bundle = Parcel.bundle(byStop.getOrDefault(rank, List.of()));
       var span = new Span();
       span.wrap(bundle, 0, bundle.byteSize());
       MpiException error = error();
-      int peer = context.peer(rank);
-      long envelope = context.collectiveEnvelope(rank) | sequence;
       var send = new Send(span);
       start(
           error == null
-              ? send.from(span, 0, bundle.byteSize()).to(peer, envelope, stamp, false)
-              : Excuse.in(send, peer, envelope, error, context.rank()),
+              ? script.address(send.from(span, 0, span.bytes()), rank, sequence, stamp)
+              : script.excuse(send, rank, sequence, error),
           engine);
     }
     for (int rank : itinerary.sources(leg)) {

@@ -209,8 +209,7 @@ public final class Schedule extends Operation {
     long envelope = step.envelope | sequence;
     MpiException error = error();
     if (error != null) {
-      int rank = Objects.requireNonNull(script).context.rank();
-      start(engine, Excuse.in(nextSend(), step.peer, envelope, error, rank));
+      start(engine, Objects.requireNonNull(script).excuse(nextSend(), step.rank, sequence, error));
       return;
     }
     Span from = span(step.from);

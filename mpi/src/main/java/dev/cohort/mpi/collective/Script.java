@@ -6,6 +6,7 @@ import dev.cohort.mpi.data.Reducer;
 import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.engine.Context;
 import dev.cohort.mpi.engine.Engine;
+import dev.cohort.mpi.engine.Excuse;
 import dev.cohort.mpi.engine.Receive;
 import dev.cohort.mpi.engine.Send;
 import dev.cohort.mpi.plan.Call;
@@ -68,25 +69,6 @@ public final class Script {
     scratchBytes = plan.scratchBytes();
     itinerary = Itinerary.of(call, placement);
     untypedSignature = CallStamp.forBlock(signature, call, 0, 0);
-    List<Instruction> direct = new ArrayList<>();
-    List<Step> steps = plan.steps();
-    for (int i = 0; i < steps.size(); i++) {
-      Step step = steps.get(i);
-      List<Instruction> way = direct;
-      if (itinerary != null
-          && step instanceof Step.Send(int peer, Place _, long length)
-          && itinerary.takes(peer, length)) {
-        step = new Step.Send(peer, plan.originOfSend(i), length);
-        way = relayed;
-      }
-      way.add(new Instruction(step, context));
-      way.getLast().signature = stamps.of(plan, i);
-    }
-    instructions = ready(direct, engine);
-    onBoard =
-        plan.sharesScratch() && placement == Placement.CROWD
-            ? ready(onBoard(plan, stamps, context), engine)
-            : null;
     this.reducer = reducer;
     this.agenda = agenda;
     this.context = context;
@@ -95,16 +77,33 @@ public final class Script {
     sampleBytes = Audit.sampleBytes(call, reducer);
     dataType = typing.data();
     inPlace = call.inPlace();
+    instructions = bind(plan, stamps, engine, false);
+    onBoard =
+        plan.sharesScratch() && placement == Placement.CROWD
+            ? bind(plan, stamps, engine, true)
+            : null;
   }
 
-  private static List<Instruction> onBoard(Plan plan, Stamps stamps, Context context) {
-    List<Instruction> list = new ArrayList<>();
+  /** Returns a plan's steps, and sets aside the sends that are {@link #relayed}. */
+  private Instruction[] bind(Plan plan, Stamps stamps, Engine engine, boolean forBoard) {
+    List<Instruction> direct = new ArrayList<>();
     for (int i = 0; i < plan.steps().size(); i++) {
-      list.add(new Instruction(plan.steps().get(i), context));
-      list.getLast().signature = stamps.of(plan, i);
-      list.getLast().dropPayload();
+      Step step = plan.steps().get(i);
+      List<Instruction> way = direct;
+      if (itinerary != null
+          && step instanceof Step.Send(int peer, Place _, long length)
+          && itinerary.takes(peer, length)) {
+        step = new Step.Send(peer, plan.originOfSend(i), length);
+        way = relayed;
+      }
+      var instruction = new Instruction(step, context);
+      instruction.signature = stamps.of(plan, i);
+      if (forBoard) {
+        instruction.dropPayload();
+      }
+      way.add(instruction);
     }
-    return list;
+    return ready(direct, engine);
   }
 
   private static Instruction[] ready(List<Instruction> list, Engine engine) {
@@ -126,6 +125,12 @@ public final class Script {
   Receive expect(Receive receive, int rank, int sequence, int stamp) {
     long envelope = context.collectiveEnvelope(context.rank()) | sequence;
     return receive.from(context.peer(rank), envelope, stamp);
+  }
+
+  /** Has a message carry an error to a rank, in place of its data. */
+  Send excuse(Send send, int rank, int sequence, MpiException error) {
+    long envelope = context.collectiveEnvelope(rank) | sequence;
+    return Excuse.in(send, context.peer(rank), envelope, error, context.rank());
   }
 
   /** Adds both calls to the error of a receive that expected a stamp, if ranks disagree. */

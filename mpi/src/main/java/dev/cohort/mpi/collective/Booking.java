@@ -26,7 +26,7 @@ final class Booking extends Operation {
   private static final int BYTES = 2 * Long.BYTES;
 
   private final long[] words = new long[2];
-  private final Span note = new Span();
+  private final Span note = Span.over(words, BYTES);
   private final Receive receive = new Receive(note);
   private final List<Send> sends = new ArrayList<>();
   private @Nullable Script script;
@@ -36,10 +36,6 @@ final class Booking extends Operation {
 
   /** What was booked, once this is done. */
   @Nullable Block board;
-
-  Booking() {
-    note.wrap(words, 0, BYTES);
-  }
 
   Booking set(Script script, int sequence) {
     this.script = script;

@@ -167,8 +167,6 @@ public final class Meetings {
   }
 
   private static Span spanOf(long[] words) {
-    var span = new Span();
-    span.wrap(words, 0, (long) words.length * Long.BYTES);
-    return span;
+    return Span.over(words, (long) words.length * Long.BYTES);
   }
 }

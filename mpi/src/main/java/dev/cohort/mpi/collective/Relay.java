@@ -104,8 +104,7 @@ final class Relay extends Operation {
     held.addAll(byStop.getOrDefault(script.context.rank(), List.of()));
     for (int rank : itinerary.destinations(leg)) {
       MemorySegment bundle = Parcel.bundle(byStop.getOrDefault(rank, List.of()));
-      var span = new Span();
-      span.wrap(bundle, 0, bundle.byteSize());
+      Span span = Span.over(bundle, bundle.byteSize());
       MpiException error = error();
       var send = new Send(span);
       start(

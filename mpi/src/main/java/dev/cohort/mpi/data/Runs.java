@@ -4,7 +4,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The runs of consecutive bytes in endless instances of a type. They are walked and never listed,
@@ -86,14 +85,6 @@ public final class Runs {
       }
     }
     return true;
-  }
-
-  /** Returns a packed range of a span if it is one run of native memory, and otherwise null. */
-  public static @Nullable MemorySegment nativeRange(Span span, long position, long bytes) {
-    span.check(position, bytes);
-    return span.isFlat() && span.storage() instanceof MemorySegment memory && memory.isNative()
-        ? memory.asSlice(span.offsetOf(position), bytes)
-        : null;
   }
 
   /** Copies evenly spaced runs to packed bytes if {@code packing}, and otherwise back. */

@@ -52,6 +52,13 @@ public final class Span {
   /** Makes a closed span. */
   public Span() {}
 
+  /** Returns a new span that {@linkplain #wrap views} the first bytes of an array or a segment. */
+  public static Span over(Object storage, long bytes) {
+    var span = new Span();
+    span.wrap(storage, 0, bytes);
+    return span;
+  }
+
   /**
    * Views a buffer, with its present contents.
    *
@@ -158,7 +165,7 @@ public final class Span {
   }
 
   // Comparing first skips the collector's write barrier.
-  void view(Object storage, long origin, long bytes) {
+  private void view(Object storage, long origin, long bytes) {
     if (this.storage != storage) this.storage = storage;
     this.origin = origin;
     this.bytes = bytes;
@@ -248,6 +255,14 @@ public final class Span {
   public long offsetInBlock(long position) {
     long start = Objects.requireNonNull(block).segment.address();
     return ((MemorySegment) storage()).address() - start + origin + position;
+  }
+
+  /** Returns a packed range if it is one run of native memory, and otherwise null. */
+  public @Nullable MemorySegment nativeRange(long position, long bytes) {
+    check(position, bytes);
+    return flat && storage() instanceof MemorySegment memory && memory.isNative()
+        ? memory.asSlice(offsetOf(position), bytes)
+        : null;
   }
 
   /** Copies a packed range to a segment. */

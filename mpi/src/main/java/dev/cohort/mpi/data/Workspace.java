@@ -40,8 +40,7 @@ final class Workspace {
   Span array(Primitive type) {
     Span span = arrays[type.code()];
     if (span == null) {
-      span = new Span();
-      span.view(type.newArray(PIECE / type.size), 0, PIECE);
+      span = Span.over(type.newArray(PIECE / type.size), PIECE);
       arrays[type.code()] = span;
     }
     return span;

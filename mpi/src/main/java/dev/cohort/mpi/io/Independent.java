@@ -58,7 +58,7 @@ public final class Independent {
         long done = position - access.position();
         long bytes = Math.min(STAGE, access.end() - position);
         // A write is staged in any case: the system's copy, under its lock, is then a quick one.
-        MemorySegment direct = writes ? null : Runs.nativeRange(access.data(), done, bytes);
+        MemorySegment direct = writes ? null : access.data().nativeRange(done, bytes);
         packed = direct != null ? direct : stage.reserve(bytes);
         if (writes) access.data().pack(done, bytes, packed, 0);
         if (writes || view.dense || !view.ascends) byRuns(view, position, bytes);

@@ -28,7 +28,7 @@ public final class Remote {
   private static final int MOST_PENDING = 1024;
 
   private static final byte[] NOTHING = {};
-  private static final Span EMPTY = Wire.spanOf(NOTHING);
+  private static final Span EMPTY = Span.over(NOTHING, 0);
 
   private final Engine engine;
   private final Context context;

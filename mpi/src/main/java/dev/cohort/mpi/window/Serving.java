@@ -46,7 +46,7 @@ final class Serving extends Operation {
 
   @Override
   protected void begin(Engine engine) {
-    Span into = Wire.spanOf(request);
+    Span into = Span.over(request, request.length);
     startChild(new Receive(into).into(into, 0, into.bytes(), null).from(arrival, 0), engine);
   }
 

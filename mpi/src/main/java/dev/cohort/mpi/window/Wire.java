@@ -59,7 +59,7 @@ final class Wire {
     out.put((byte) access.kind.ordinal()).put((byte) (access.fetches ? 1 : 0));
     out.putInt(access.operator).putLong(access.offset).putLong(access.count);
     out.putLong(access.bytes).putLong(access.expected).putInt(type.length).put(type);
-    Span request = spanOf(bytes);
+    Span request = Span.over(bytes, bytes.length);
     Span.copy(operand, 0, request, out.position(), inline);
     return request;
   }
@@ -104,12 +104,6 @@ final class Wire {
     Failure failure = FAILURES.get(outcome - 1);
     return new MpiException(
         failure.errorClass, "rank " + rank + " refused an access: " + failure.why);
-  }
-
-  static Span spanOf(byte[] bytes) {
-    var span = new Span();
-    span.wrap(bytes, 0, bytes.length);
-    return span;
   }
 
   private static ByteBuffer view(byte[] bytes) {

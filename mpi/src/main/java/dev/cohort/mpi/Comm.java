@@ -439,6 +439,11 @@ public sealed class Comm extends Shorthands implements AutoCloseable
     return "rank " + rank() + " of " + size() + (isInter() ? ", facing " + remoteSize() : "");
   }
 
+  /** Returns the number of ranks that this one sends to and receives from. */
+  final int partners() {
+    return context.partners().size();
+  }
+
   /** Returns a communicator with this one's topology, in another context. */
   Comm sibling(Context other) {
     return new Comm(owner, other, this);

@@ -1,5 +1,6 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.Shape.Role;
 import dev.cohort.mpi.collective.Purpose;
 import dev.cohort.mpi.plan.Collective;
 import org.jspecify.annotations.Nullable;
@@ -10,23 +11,9 @@ record InferredCounts(Comm comm, String call, Purpose purpose) {
     this(comm, call, Purpose.INFERRED_COUNTS);
   }
 
-  /** Returns the number of ranks that a rank sends to and receives from. */
-  int partners() {
-    return comm.context.partners().size();
-  }
-
-  boolean isRoot(int root) {
-    return root == (comm.isInter() ? Mpi.ROOT : comm.rank());
-  }
-
-  /** Returns whether this rank has a block of its own in a call with a root. */
-  boolean hasBlock(int root) {
-    return !comm.isInter() || (root != Mpi.ROOT && root != Mpi.PROC_NULL);
-  }
-
   <A> Gathered<A> gather(Buf<A> mine, int root) {
     ResultArray<A> array = ResultArray.like(comm, call, mine);
-    long[] bytes = new long[isRoot(root) ? partners() : 0];
+    long[] bytes = new long[Role.of(comm, root).isRoot ? comm.partners() : 0];
     start(Collective.GATHER).send(sizeOf(mine)).receive(Buf.of(bytes)).root(root).runBlocking();
     Gathered<A> all = array.allocate(bytes);
     start(Collective.GATHERV).send(mine).receive(all.blocks()).root(root).runBlocking();
@@ -35,7 +22,7 @@ record InferredCounts(Comm comm, String call, Purpose purpose) {
 
   <A> Gathered<A> allGather(Buf<A> mine) {
     ResultArray<A> array = ResultArray.like(comm, call, mine);
-    long[] bytes = new long[partners()];
+    long[] bytes = new long[comm.partners()];
     start(Collective.ALL_GATHER).send(sizeOf(mine)).receive(Buf.of(bytes)).runBlocking();
     Gathered<A> all = array.allocate(bytes);
     start(Collective.ALL_GATHERV).send(mine).receive(all.blocks()).runBlocking();
@@ -45,7 +32,7 @@ record InferredCounts(Comm comm, String call, Purpose purpose) {
   <A> A scatter(@Nullable Blocks<A> send, int root, Class<A> arrayType) {
     ResultArray<A> array = ResultArray.of(comm, call, arrayType);
     long[] bytes = {0};
-    Buf<long[]> sizes = isRoot(root) ? sizesOf(send) : null;
+    Buf<long[]> sizes = Role.of(comm, root).isRoot ? sizesOf(send) : null;
     start(Collective.SCATTER).send(sizes).receive(Buf.of(bytes)).root(root).runBlocking();
     Gathered<A> mine = array.allocate(bytes);
     start(Collective.SCATTERV).send(send).receive(mine.blocks().get(0)).root(root).runBlocking();
@@ -54,7 +41,7 @@ record InferredCounts(Comm comm, String call, Purpose purpose) {
 
   <A> Gathered<A> allToAll(Blocks<A> send, Class<A> arrayType) {
     ResultArray<A> array = ResultArray.of(comm, call, arrayType);
-    long[] bytes = new long[partners()];
+    long[] bytes = new long[comm.partners()];
     Buf<long[]> sizes = sizesOf(send);
     start(Collective.ALL_TO_ALL).send(sizes).receive(Buf.of(bytes)).runBlocking();
     Gathered<A> all = array.allocate(bytes);
@@ -66,7 +53,7 @@ record InferredCounts(Comm comm, String call, Purpose purpose) {
   byte[] broadcast(byte[] mine, int root) {
     long[] length = {mine.length};
     start(Collective.BROADCAST).receive(Buf.of(length)).root(root).runBlocking();
-    byte[] bytes = isRoot(root) ? mine : ObjectMessages.allocate(call, length[0]);
+    byte[] bytes = Role.of(comm, root).isRoot ? mine : ObjectMessages.allocate(call, length[0]);
     start(Collective.BROADCAST).receive(ObjectMessages.wrap(bytes)).root(root).runBlocking();
     return bytes;
   }
@@ -79,11 +66,11 @@ record InferredCounts(Comm comm, String call, Purpose purpose) {
     if (send == null) {
       throw comm.fail(ErrorClass.BUFFER, call, "the send buffer is null");
     }
-    if (send.size() != partners()) {
+    if (send.size() != comm.partners()) {
       throw comm.fail(
           ErrorClass.COUNT,
           call,
-          "there are " + send.size() + " blocks for " + partners() + " ranks");
+          "there are " + send.size() + " blocks for " + comm.partners() + " ranks");
     }
     return Buf.of(send.packed.bytes().stream().mapToLong(Long::longValue).toArray());
   }

@@ -1,5 +1,6 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.Shape.Role;
 import dev.cohort.mpi.collective.Purpose;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -12,24 +13,27 @@ import org.jspecify.annotations.Nullable;
 final class ObjectCollective<T extends @Nullable Object> {
   private static final byte[] NOTHING = {};
 
+  private final Comm comm;
   private final InferredCounts bytes;
   private final Parcels<T> parcels;
 
   ObjectCollective(Comm comm, String call, Class<? super T> type) {
+    this.comm = comm;
     bytes = new InferredCounts(comm, call, Purpose.OBJECTS);
     parcels = new Parcels<>(comm, call, type);
   }
 
   @SuppressWarnings("NullAway") // The root's object is null only if T may be.
   T broadcast(@Nullable T object, int root) {
-    boolean atRoot = bytes.isRoot(root);
-    byte[] parcel = bytes.broadcast(atRoot ? parcels.pack(object) : NOTHING, root);
+    Role role = Role.of(comm, root);
+    byte[] parcel = bytes.broadcast(role.isRoot ? parcels.pack(object) : NOTHING, root);
     parcels.requireSuccess();
-    return atRoot || !bytes.hasBlock(root) ? object : parcels.unpack(parcel);
+    return role.isRoot || !role.hasBlock ? object : parcels.unpack(parcel);
   }
 
   List<T> gather(T mine, int root) {
-    return unpack(bytes.gather(Buf.of(bytes.hasBlock(root) ? parcels.pack(mine) : NOTHING), root));
+    return unpack(
+        bytes.gather(Buf.of(Role.of(comm, root).hasBlock ? parcels.pack(mine) : NOTHING), root));
   }
 
   List<T> allGather(T mine) {
@@ -37,7 +41,7 @@ final class ObjectCollective<T extends @Nullable Object> {
   }
 
   T scatter(@Nullable List<? extends T> objects, int root) {
-    Blocks<byte[]> send = bytes.isRoot(root) ? pack(objects) : null;
+    Blocks<byte[]> send = Role.of(comm, root).isRoot ? pack(objects) : null;
     return parcels.unpack(bytes.scatter(send, root, byte[].class));
   }
 
@@ -46,7 +50,7 @@ final class ObjectCollective<T extends @Nullable Object> {
   }
 
   private Blocks<byte[]> pack(@Nullable List<? extends T> objects) {
-    int ranks = bytes.partners();
+    int ranks = comm.partners();
     if (objects == null || objects.size() != ranks) {
       int given = objects == null ? 0 : objects.size();
       return refuse("gave " + given + " objects for " + ranks + " ranks");
@@ -60,7 +64,7 @@ final class ObjectCollective<T extends @Nullable Object> {
   }
 
   private Blocks<byte[]> refuse(String what) {
-    return join(Collections.nCopies(bytes.partners(), parcels.fail(ErrorClass.COUNT, what, null)));
+    return join(Collections.nCopies(comm.partners(), parcels.fail(ErrorClass.COUNT, what, null)));
   }
 
   private static Blocks<byte[]> join(List<byte[]> packed) {

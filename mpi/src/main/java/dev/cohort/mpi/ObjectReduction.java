@@ -1,5 +1,6 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.Shape.Role;
 import dev.cohort.mpi.collective.Purpose;
 import dev.cohort.mpi.engine.Context.Lane;
 import dev.cohort.mpi.plan.Collective;
@@ -15,7 +16,6 @@ final class ObjectReduction<T extends @Nullable Object> {
   private final Comm comm;
   private final String call;
   private final BinaryOperator<T> op;
-  private final InferredCounts roles;
   private final Parcels<T> parcels;
   private final int rank;
   private final int size;
@@ -35,7 +35,6 @@ final class ObjectReduction<T extends @Nullable Object> {
     this.comm = comm;
     this.call = call;
     this.op = op;
-    roles = new InferredCounts(comm, call);
     parcels = new Parcels<>(comm, call, type);
     rank = comm.rank();
     size = comm.size();
@@ -47,12 +46,13 @@ final class ObjectReduction<T extends @Nullable Object> {
 
   T reduce(T mine, int root) {
     announce(Purpose.REDUCE_OBJECTS, root);
+    Role role = Role.of(comm, root);
     byte[] result = {};
-    if (roles.hasBlock(root)) {
+    if (role.hasBlock) {
       result = combineOnFirst(mine);
-      if (rank == 0 && !roles.isRoot(root)) send(result, partners + root).await();
+      if (rank == 0 && !role.isRoot) send(result, partners + root).await();
     }
-    if (roles.isRoot(root)) return parcels.unpack(rank == partners ? result : receive(partners));
+    if (role.isRoot) return parcels.unpack(rank == partners ? result : receive(partners));
     parcels.requireSuccess();
     return mine;
   }
@@ -92,7 +92,7 @@ final class ObjectReduction<T extends @Nullable Object> {
     comm.collective(call, Collective.GATHER)
         .purpose(purpose)
         .send(Buf.of(new byte[1]))
-        .receive(Buf.of(new byte[roles.isRoot(root) ? roles.partners() : 0]))
+        .receive(Buf.of(new byte[Role.of(comm, root).isRoot ? comm.partners() : 0]))
         .root(root)
         .runBlocking();
   }

@@ -32,6 +32,14 @@ enum Shape {
       this.isRoot = isRoot;
       this.hasBlock = hasBlock;
     }
+
+    /** Returns the caller's part in a call with a root, which this does not check. */
+    static Role of(Comm comm, int root) {
+      if (comm.isInter()) {
+        return root == Mpi.ROOT ? ROOT : root == Mpi.PROC_NULL ? NEITHER : LEAF;
+      }
+      return root == comm.rank() ? BOTH : LEAF;
+    }
   }
 
   static Shape sent(Collective collective, Role role) {

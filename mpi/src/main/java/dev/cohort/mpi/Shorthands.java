@@ -1,5 +1,6 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.Shape.Role;
 import java.io.ObjectInputFilter;
 import java.util.List;
 import java.util.Optional;
@@ -201,21 +202,21 @@ public abstract sealed class Shorthands extends BlockingOperations permits Comm 
 
   /** Returns the ranks' values. */
   public int[] allGather(int value) {
-    int[] all = new int[comm().context.partners().size()];
+    int[] all = new int[comm().partners()];
     allGather(Buf.of(workspace().holding(value)), Buf.of(all));
     return all;
   }
 
   /** Returns the ranks' values. */
   public long[] allGather(long value) {
-    long[] all = new long[comm().context.partners().size()];
+    long[] all = new long[comm().partners()];
     allGather(Buf.of(workspace().holding(value)), Buf.of(all));
     return all;
   }
 
   /** Returns the ranks' values. */
   public double[] allGather(double value) {
-    double[] all = new double[comm().context.partners().size()];
+    double[] all = new double[comm().partners()];
     allGather(Buf.of(workspace().holding(value)), Buf.of(all));
     return all;
   }
@@ -274,8 +275,7 @@ public abstract sealed class Shorthands extends BlockingOperations permits Comm 
   }
 
   private int blocksAt(int root) {
-    var call = new InferredCounts(comm(), "gather");
-    return call.isRoot(root) ? call.partners() : 0;
+    return Role.of(comm(), root).isRoot ? comm().partners() : 0;
   }
 
   /** A cast to an integer type turns the infinities into its extremes. */

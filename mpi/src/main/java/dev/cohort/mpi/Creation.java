@@ -244,8 +244,12 @@ final class Creation {
 
   static Comm ofGroups(Comm parent, Group local, Group remote, int tag) {
     String call = "createIntercomm";
-    requireOwn(parent, call, local);
-    requireOwn(parent, call, remote);
+    try {
+      local.requireMadeBy(parent.owner);
+      remote.requireMadeBy(parent.owner);
+    } catch (MpiException e) {
+      throw parent.raise(call, e);
+    }
     if (local.rank() == Mpi.UNDEFINED
         || remote.size() == 0
         || local.intersection(remote).size() > 0) {
@@ -274,18 +278,11 @@ final class Creation {
     return meeting;
   }
 
-  private static void requireOwn(Comm parent, String call, Group group) {
-    if (group.owner != null && group.owner != parent.owner) {
-      throw parent.fail(ErrorClass.GROUP, call, "the group was made by another rank");
-    }
-  }
-
   private static int[] places(Comm parent, String call, Group group) {
-    requireOwn(parent, call, group);
-    int[] places = group.translate(parent.group(), IntStream.range(0, group.size()).toArray());
-    if (IntStream.of(places).anyMatch(place -> place == Mpi.UNDEFINED)) {
-      throw parent.fail(ErrorClass.GROUP, call, "the group has ranks that the communicator lacks");
+    try {
+      return group.ranksIn(parent, "communicator");
+    } catch (MpiException e) {
+      throw parent.raise(call, e);
     }
-    return places;
   }
 }

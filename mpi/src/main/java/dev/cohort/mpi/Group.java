@@ -143,6 +143,22 @@ public final class Group {
     return members.peer(rank);
   }
 
+  void requireMadeBy(Rank rank) {
+    if (owner != null && owner != rank) {
+      throw new MpiException(ErrorClass.GROUP, "the group was made by another rank");
+    }
+  }
+
+  /** Returns what all these ranks are in a communicator, which an error calls by a name. */
+  int[] ranksIn(Comm comm, String name) {
+    requireMadeBy(comm.owner);
+    int[] ranks = peers().map(comm.group()::rankOf).toArray();
+    if (IntStream.of(ranks).anyMatch(rank -> rank == Mpi.UNDEFINED)) {
+      throw new MpiException(ErrorClass.GROUP, "the group has ranks that the " + name + " lacks");
+    }
+    return ranks;
+  }
+
   IntStream peers() {
     return IntStream.range(0, size()).map(members::peer);
   }

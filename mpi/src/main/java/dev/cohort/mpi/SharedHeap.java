@@ -63,9 +63,7 @@ public final class SharedHeap {
   }
 
   private static BitSet members(Rank owner, Group group) {
-    if (group.owner != null && group.owner != owner) {
-      throw new MpiException(ErrorClass.GROUP, "the group was made by another rank");
-    }
+    group.requireMadeBy(owner);
     var members = new BitSet();
     members.set(owner.world.rank());
     for (int rank = 0; rank < group.size(); rank++) {

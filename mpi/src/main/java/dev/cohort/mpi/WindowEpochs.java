@@ -9,7 +9,6 @@ import dev.cohort.mpi.window.Target;
 import java.lang.invoke.VarHandle;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that open and close the epochs of a {@link Window}, in which it may be accessed. */
@@ -208,11 +207,7 @@ public abstract sealed class WindowEpochs extends WindowAtomics permits Window {
   }
 
   private int[] ranksOf(Group group) {
-    int[] ranks = group.translate(face.group(), IntStream.range(0, group.size()).toArray());
-    if (IntStream.of(ranks).anyMatch(rank -> rank == Mpi.UNDEFINED)) {
-      throw new MpiException(ErrorClass.GROUP, "the group has ranks that the window lacks");
-    }
-    return ranks;
+    return group.ranksIn(face, "window");
   }
 
   private void synchronizeWith(String call, int rank, Runnable body) {

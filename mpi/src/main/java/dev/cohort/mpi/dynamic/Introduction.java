@@ -9,7 +9,7 @@ import dev.cohort.mpi.engine.Guests;
 import dev.cohort.mpi.engine.Members;
 import dev.cohort.mpi.engine.Route;
 import dev.cohort.mpi.transport.Address;
-import dev.cohort.mpi.transport.route.Crossing;
+import dev.cohort.mpi.transport.route.Wiring;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -88,7 +88,7 @@ public final class Introduction implements AutoCloseable {
             own.id(),
             relations.hostOf(relations.self.rank()),
             presence,
-            Crossing.mustUseTcp())
+            Wiring.forcesTcp())
         .line();
   }
 

@@ -43,11 +43,6 @@ public final class Crossing implements Transport {
     annex.start();
   }
 
-  /** Returns whether the user wants no shared memory. */
-  public static boolean mustUseTcp() {
-    return Wiring.forcesTcp();
-  }
-
   /** Gets ready to reach so many other ranks by TCP. */
   public void openSockets(Address self, int ranks) throws IOException {
     tcp = new Tcp(self, ranks, router.settings(), Secret.draw(), doorbell(), this::cardOf, _ -> {});

@@ -43,7 +43,8 @@ public final class Wiring {
     }
   }
 
-  static boolean forcesTcp() {
+  /** Returns whether the user wants no shared memory. */
+  public static boolean forcesTcp() {
     String transport = System.getProperty("cohort.transport", "auto");
     if (!transport.equals("auto") && !transport.equals("tcp")) {
       throw new MpiException(

@@ -114,6 +114,11 @@ final class Connection {
     return leaving;
   }
 
+  /** Says that the peer is lost, to follow the name of this rank. */
+  String describeLoss(String why) {
+    return "has lost " + this + ": " + why;
+  }
+
   /** Closes the sockets, and returns whether this was the first call. */
   synchronized boolean close() {
     if (closed) {

@@ -1,5 +1,6 @@
 package dev.cohort.mpi.transport.tcp;
 
+import dev.cohort.mpi.control.HostName;
 import dev.cohort.mpi.transport.Daemon;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -95,7 +96,7 @@ public final class Listener implements AutoCloseable {
         }
       }
     }
-    return new Card(Network.hostName(), bindWithin(settings, addresses), secret, endpoints);
+    return new Card(HostName.get(), bindWithin(settings, addresses), secret, endpoints);
   }
 
   private int bindWithin(Settings settings, List<InetAddress> addresses) throws IOException {

@@ -100,14 +100,6 @@ final class Network {
     }
   }
 
-  /** Returns this host's name. Linux tells it without asking a name server. */
-  static String hostName() throws IOException {
-    Path name = Path.of("/proc/sys/kernel/hostname");
-    return Files.exists(name)
-        ? Files.readString(name).strip()
-        : InetAddress.getLocalHost().getHostName();
-  }
-
   /**
    * Returns the addresses to tell peers, among those that the user has chosen, if any. Link-local
    * ones serve only if there are no others, and after them loopback.

@@ -1,5 +1,6 @@
 package dev.cohort.mpi.transport.tcp;
 
+import dev.cohort.mpi.control.HostName;
 import dev.cohort.mpi.transport.Address;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -127,7 +128,7 @@ final class Switchboard implements AutoCloseable {
     var out = new DataOutputStream(bytes);
     out.writeUTF(self.job());
     out.writeInt(self.rank());
-    out.writeUTF(Network.hostName());
+    out.writeUTF(HostName.get());
     out.writeBoolean(asGuard);
     bytes.writeTo(channel.socket().getOutputStream());
   }
@@ -179,7 +180,7 @@ final class Switchboard implements AutoCloseable {
       channel.configureBlocking(false);
     } catch (IOException e) {
       if (chosen) {
-        tcp.fail(connection, "has lost " + connection + ": " + Sockets.reason(e));
+        tcp.onDeath(connection, e);
       }
       throw e;
     }

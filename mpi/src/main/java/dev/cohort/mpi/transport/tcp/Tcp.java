@@ -12,7 +12,6 @@ import java.io.UncheckedIOException;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -45,8 +44,8 @@ public final class Tcp implements Transport {
   private final SocketLookout lookout;
   private final Selector selector;
 
-  /** By whether they are on loopback. Guarded by this. */
-  private final Map<Boolean, Listener> listeners = new HashMap<>();
+  /** Guarded by this. */
+  private @Nullable Listener listener;
 
   private final Map<Address, Connection> connections = new ConcurrentHashMap<>();
   private final List<Connection> open = new ArrayList<>();
@@ -92,24 +91,22 @@ public final class Tcp implements Transport {
   }
 
   /**
-   * Starts to listen if need be, and returns how to reach this rank. Any thread may call it.
+   * Starts to listen, once, and returns how to reach this rank. Any thread may call it.
    *
    * @param loopback whether the card is for ranks of this host
    */
   public synchronized Card listen(boolean loopback) throws IOException {
-    Listener listener = listeners.getOrDefault(loopback, listeners.get(false));
-    if (listener == null) {
-      String name = Switchboard.nameOf(self);
-      listener = new Listener(settings, loopback, secret, name, switchboard::answer);
-      listeners.put(loopback, listener);
-    }
+    listener =
+        new Listener(settings, loopback, secret, Switchboard.nameOf(self), switchboard::answer);
     return listener.card();
   }
 
   /** Lets no more peers in. Any thread may call it. */
   public synchronized void stopListening() {
-    listeners.values().forEach(Listener::close);
-    listeners.clear();
+    if (listener != null) {
+      listener.close();
+      listener = null;
+    }
   }
 
   @Override
@@ -143,8 +140,8 @@ public final class Tcp implements Transport {
     lookout.addGuard(guard, connection);
   }
 
-  private void onDeath(Connection connection, IOException cause) {
-    fail(connection, "has lost " + connection + ": " + Sockets.reason(cause));
+  void onDeath(Connection connection, IOException cause) {
+    fail(connection, connection.describeLoss(Sockets.reason(cause)));
   }
 
   /** Reports, with the next poll, what has kept this rank from a peer. */
@@ -188,7 +185,7 @@ public final class Tcp implements Transport {
         any |= connection.fill();
       }
     } catch (IOException e) {
-      lose(connection, "has lost " + connection + ": " + Sockets.reason(e), acceptor);
+      lose(connection, connection.describeLoss(Sockets.reason(e)), acceptor);
       return true;
     }
     if (!connection.reader.hasFrame()) {
@@ -198,7 +195,7 @@ public final class Tcp implements Transport {
       if (isOwn(connection)) {
         drop(connection);
       } else {
-        lose(connection, "has lost " + connection + ": it has ended or disconnected", acceptor);
+        lose(connection, connection.describeLoss("it has ended or disconnected"), acceptor);
       }
     }
     return true;

@@ -3,6 +3,7 @@ package dev.cohort.mpi.transport.tcp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cohort.mpi.MpiException;
+import dev.cohort.mpi.control.HostName;
 import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.os.Mapping;
 import dev.cohort.mpi.os.RawSocket;
@@ -260,7 +261,7 @@ class TcpTest {
     assertThat(survivor.seen).hasSize(1);
     assertThat(survivor.losses.getFirst())
         .startsWith(job.equals("job") ? "job: " : "other after 1: ")
-        .contains("rank 0 has lost rank 1 on " + Network.hostName());
+        .contains("rank 0 has lost rank 1 on " + HostName.get());
   }
 
   @Test

@@ -95,9 +95,7 @@ record Mailbox(Path folder) {
       while (!Files.exists(folder.resolve("where"))) {
         Thread.sleep(POLL);
       }
-      Path whole = folder.resolve("answer-" + rank);
-      write(whole, RankNote.whereabouts(rank, thread));
-      Files.move(whole, folder.resolve("where-" + rank));
+      post("where-" + rank, rank, RankNote.whereabouts(rank, thread));
     } catch (IOException | InterruptedException ignored) {
       // The time limit is reported without this rank's stack.
     }
@@ -106,9 +104,7 @@ record Mailbox(Path folder) {
   /** Leaves a rank's failure, unless another rank's is there. */
   void putFailure(int rank, Throwable failure) {
     try {
-      Path whole = folder.resolve("rank-" + rank);
-      write(whole, failure);
-      Files.move(whole, folder.resolve("failure"));
+      post("failure", rank, failure);
     } catch (IOException ignored) {
       // Another rank was first, or this failure is not serializable and will arrive as text.
     }
@@ -130,6 +126,13 @@ record Mailbox(Path folder) {
       }
     }
     Files.delete(folder);
+  }
+
+  /** Leaves a rank's value under a name that is not taken, where no reader sees half of it. */
+  private void post(String name, int rank, Object value) throws IOException {
+    Path draft = folder.resolve(name + "-from-" + rank);
+    write(draft, value);
+    Files.move(draft, folder.resolve(name));
   }
 
   private static void write(Path file, Object value) throws IOException {

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 /** A read or write of a file, in any mode, at any pointer, alone or together. */
 final class FileTransfer extends Transfer {
   private final OpenFile file;
-  private final String call;
   private final boolean writes;
   private final boolean collective;
   private final Pointer pointer;
@@ -38,7 +37,6 @@ final class FileTransfer extends Transfer {
       Pointer pointer,
       long offset) {
     this.file = file;
-    this.call = call;
     this.writes = writes;
     this.collective = collective;
     this.pointer = pointer;
@@ -125,7 +123,7 @@ final class FileTransfer extends Transfer {
 
   private void run() {
     try {
-      String name = pointer == Pointer.SHARED ? call.concat(" in order") : call;
+      String name = pointer == Pointer.SHARED ? call().concat(" in order") : call();
       moved = collective ? file.peers.together(name, this::moveTogether) : moveAlone();
     } catch (MpiException e) {
       throw file.named(e);
@@ -194,6 +192,7 @@ final class FileTransfer extends Transfer {
 
   @Override
   Interceptor.Call describe(Interceptor.Mode mode) {
-    return new Interceptor.Call(call, mode, file.comm, Mpi.UNDEFINED, Mpi.UNDEFINED, data.bytes());
+    return new Interceptor.Call(
+        call(), mode, file.comm, Mpi.UNDEFINED, Mpi.UNDEFINED, data.bytes());
   }
 }

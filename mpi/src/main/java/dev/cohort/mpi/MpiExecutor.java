@@ -66,10 +66,7 @@ public final class MpiExecutor implements ExecutorService {
    * and rank 0 alone throws the same. A communicator of one rank does the tasks itself.
    */
   public static <E extends Exception> void run(Comm comm, Body<E> body) throws E {
-    if (comm.isInter()) {
-      throw comm.raise(
-          new MpiException(ErrorClass.COMM, "MpiExecutor.run: this is an intercommunicator"));
-    }
+    comm.requireIntra("MpiExecutor.run");
     try (var channel = new TaskChannel(comm)) {
       if (comm.rank() > 0) {
         channel.serve();

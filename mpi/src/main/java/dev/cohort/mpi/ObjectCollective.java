@@ -2,6 +2,7 @@ package dev.cohort.mpi;
 
 import dev.cohort.mpi.Shape.Role;
 import dev.cohort.mpi.collective.Purpose;
+import dev.cohort.mpi.data.Sizes;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -58,7 +59,7 @@ final class ObjectCollective<T extends @Nullable Object> {
     List<byte[]> packed = new ArrayList<>();
     for (T object : objects) packed.add(parcels.pack(object));
     long total = packed.stream().mapToLong(parcel -> parcel.length).sum();
-    return total > ResultArray.LONGEST
+    return total > Sizes.LONGEST_ARRAY
         ? refuse("gave objects of " + total + " bytes, which is over 2 GiB")
         : join(packed);
   }

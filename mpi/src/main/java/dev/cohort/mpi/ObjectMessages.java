@@ -1,6 +1,7 @@
 package dev.cohort.mpi;
 
 import dev.cohort.mpi.data.ObjectCodec;
+import dev.cohort.mpi.data.Sizes;
 import java.io.ObjectInputFilter;
 import java.util.List;
 import java.util.Set;
@@ -61,7 +62,7 @@ final class ObjectMessages {
   }
 
   static byte[] allocate(String call, long bytes) {
-    if (bytes > ResultArray.LONGEST) {
+    if (bytes > Sizes.LONGEST_ARRAY) {
       throw DataChecks.failure(ErrorClass.TYPE, call, bytes + " bytes are too many for an object");
     }
     return new byte[(int) bytes];

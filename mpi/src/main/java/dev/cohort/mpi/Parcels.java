@@ -64,9 +64,7 @@ final class Parcels<T extends @Nullable Object> {
   /** Throws if this rank has failed. Call it, and {@link #unpack}, only once all data has moved. */
   void requireSuccess() {
     if (failure != null) {
-      throw comm.raise(
-          new MpiException(
-              failure.errorClass(), call + ": " + failure.getMessage(), failure.getCause()));
+      throw comm.raise(call, failure);
     }
   }
 

@@ -1,11 +1,10 @@
 package dev.cohort.mpi;
 
+import dev.cohort.mpi.data.Sizes;
 import java.lang.reflect.Array;
 
 /** Allocates the array for a call's result, once the sizes of its blocks are known. */
 final class ResultArray<A> {
-  static final int LONGEST = Integer.MAX_VALUE - 8;
-
   private final Comm comm;
   private final String call;
   private final Class<?> component;
@@ -59,7 +58,7 @@ final class ResultArray<A> {
       }
       total += counts[i];
     }
-    if (total > LONGEST) {
+    if (total > Sizes.LONGEST_ARRAY) {
       throw comm.fail(ErrorClass.COUNT, call, total + " x " + element + " do not fit an array");
     }
     Object array = Array.newInstance(component, (int) total);

@@ -24,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class ObjectCodec {
   private static final int STRING = Primitive.COUNT;
 
-  /** The longest array that every JVM allows. */
-  private static final int MAX_BYTES = Integer.MAX_VALUE - 8;
-
   private ObjectCodec() {}
 
   /** Returns an object's bytes. */
@@ -48,7 +45,7 @@ public final class ObjectCodec {
 
   private static byte[] packed(int form, Object array, Primitive element) {
     long size = (long) Array.getLength(array) * element.size;
-    if (size >= MAX_BYTES) {
+    if (size >= Sizes.LONGEST_ARRAY) {
       throw new MpiException(
           ErrorClass.COUNT, "an object of " + size + " bytes is over 2 GiB; send it as a Buf");
     }
@@ -117,9 +114,7 @@ public final class ObjectCodec {
 
     @Override
     protected Object replaceObject(Object value) throws IOException {
-      return value instanceof Record record && RecordForm.suits(record)
-          ? new RecordForm(record)
-          : value;
+      return RecordForm.standInFor(value);
     }
   }
 

@@ -34,7 +34,7 @@ final class RecordForm implements Serializable {
   @SuppressWarnings("serial") // The stream reports a component that is not serializable.
   private final @Nullable Object[] values;
 
-  RecordForm(Record record) throws IOException {
+  private RecordForm(Record record) throws IOException {
     type = record.getClass();
     RecordComponent[] parts = type.getRecordComponents();
     values = new Object[parts.length];
@@ -47,8 +47,11 @@ final class RecordForm implements Serializable {
     }
   }
 
-  static boolean suits(Record record) {
-    return !SERIALIZES_ITSELF.get(record.getClass());
+  /** Returns what a stream holds for an object: a record's form, or else the object itself. */
+  static Object standInFor(Object value) throws IOException {
+    return value instanceof Record record && !SERIALIZES_ITSELF.get(record.getClass())
+        ? new RecordForm(record)
+        : value;
   }
 
   /** Throws if a form that was never rebuilt can be reached from an object. */
@@ -62,7 +65,7 @@ final class RecordForm implements Serializable {
       @Override
       protected Object replaceObject(Object value) throws IOException {
         if (value instanceof RecordForm form) throw form.cyclic();
-        return value instanceof Record record && suits(record) ? new RecordForm(record) : value;
+        return standInFor(value);
       }
     }
     try (var search = new Search()) {

@@ -5,6 +5,9 @@ import dev.cohort.mpi.MpiException;
 
 /** Arithmetic on sizes and displacements that refuses to overflow. */
 public final class Sizes {
+  /** The longest array that every JVM allows. */
+  public static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
+
   /** Leaves room to add or subtract a few checked values with no further check. */
   private static final long LIMIT = 1L << 60;
 

@@ -45,7 +45,7 @@ public record Examiner(
     List<Other> others = census.active();
     List<Line> lines = now == null ? new ArrayList<>() : lines(now);
     // A future's operation has a thread of the library's, so the user's line is on another.
-    boolean allOurs = parked.stream().allMatch(Examiner::isOurs);
+    boolean allOurs = parked.stream().map(Thread::getName).allMatch(ThreadCensus::isOurName);
     Stream.concat(others.stream(), allOurs ? census.passive().stream() : Stream.empty())
         .sorted(Comparator.comparing(Other::name))
         .limit(MOST_THREADS)
@@ -64,10 +64,6 @@ public record Examiner(
     return now == null || now.waits().isEmpty()
         ? new Report(State.BUSY, finalizing, 0, 0, false, lines)
         : new Report(state, finalizing, now.moves(), now.balance(), now.backlog(), lines);
-  }
-
-  private static boolean isOurs(Thread thread) {
-    return thread.getName().startsWith("cohort-");
   }
 
   private static Line line(Other thread) {

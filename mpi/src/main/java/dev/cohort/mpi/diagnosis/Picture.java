@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Picture {
   private static final int MOST_GROUPS = 64;
   private static final int MOST_NEAR_MISSES = 4;
+  private static final int MOST_VERSIONS = 3;
 
   /** Two ranks that wait for each other are clearer by their numbers. */
   private static final int SHORTEST_CHAIN = 3;
@@ -147,7 +148,7 @@ final class Picture {
       if (versions.size() > 1) {
         var sides = new StringJoiner(", but ", "ranks disagree about a collective call: ", "");
         versions.entrySet().stream()
-            .limit(SHORTEST_CHAIN)
+            .limit(MOST_VERSIONS)
             .forEach(side -> sides.add(side.getKey() + " on " + ranks(side.getValue())));
         lines.add(sides.toString());
       }

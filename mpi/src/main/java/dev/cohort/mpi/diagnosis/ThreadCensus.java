@@ -29,7 +29,7 @@ final class ThreadCensus {
 
     /** Returns whether it is the library's, at work for a request. */
     boolean isOurs() {
-      return name.startsWith("cohort-");
+      return isOurName(name);
     }
   }
 
@@ -72,6 +72,10 @@ final class ThreadCensus {
                 consider(thread.getName(), thread.getState().name(), frames, CallSite.of(stack));
               }
             });
+  }
+
+  static boolean isOurName(String thread) {
+    return thread.startsWith("cohort-");
   }
 
   /** Returns the threads that might go on by themselves. */

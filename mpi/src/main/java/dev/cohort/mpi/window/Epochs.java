@@ -71,7 +71,7 @@ public final class Epochs {
   }
 
   synchronized void fence(boolean opens) {
-    requireKind(Kind.NONE);
+    requireNoEpoch();
     requireNotPosted();
     fenced = opens;
     usedSinceFence = false;
@@ -123,13 +123,13 @@ public final class Epochs {
   }
 
   public synchronized void requireAllEnded() {
-    requireKind(Kind.NONE);
+    requireNoEpoch();
     requireNotPosted();
     leaveFence();
   }
 
   private void begin(Kind next) {
-    requireKind(Kind.NONE);
+    requireNoEpoch();
     leaveFence();
     kind = next;
   }
@@ -141,8 +141,8 @@ public final class Epochs {
     fenced = false;
   }
 
-  private void requireKind(Kind wanted) {
-    if (kind != wanted) {
+  private void requireNoEpoch() {
+    if (kind != Kind.NONE) {
       throw refusal("the epoch of " + kind.name + " is still open");
     }
   }

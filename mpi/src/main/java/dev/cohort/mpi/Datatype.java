@@ -44,19 +44,19 @@ public final class Datatype<A> {
 
   /** A short and an int as C lays them out, for {@link Op#MINLOC}: {@code MPI_SHORT_INT}. */
   public static final Datatype<byte[]> SHORT_INT =
-      predefined(8, "SHORT_INT", Shapes.pair(SHORT.map, INT.map), byte.class);
+      predefined(8, "SHORT_INT", TypeMaps.pair(SHORT.map, INT.map), byte.class);
 
   /** A long and an int as C lays them out, for {@link Op#MINLOC}: {@code MPI_LONG_INT}. */
   public static final Datatype<byte[]> LONG_INT =
-      predefined(9, "LONG_INT", Shapes.pair(LONG.map, INT.map), byte.class);
+      predefined(9, "LONG_INT", TypeMaps.pair(LONG.map, INT.map), byte.class);
 
   /** A float and an int as C lays them out, for {@link Op#MINLOC}: {@code MPI_FLOAT_INT}. */
   public static final Datatype<byte[]> FLOAT_INT =
-      predefined(10, "FLOAT_INT", Shapes.pair(FLOAT.map, INT.map), byte.class);
+      predefined(10, "FLOAT_INT", TypeMaps.pair(FLOAT.map, INT.map), byte.class);
 
   /** A double and an int as C lays them out, for {@link Op#MINLOC}: {@code MPI_DOUBLE_INT}. */
   public static final Datatype<byte[]> DOUBLE_INT =
-      predefined(11, "DOUBLE_INT", Shapes.pair(DOUBLE.map, INT.map), byte.class);
+      predefined(11, "DOUBLE_INT", TypeMaps.pair(DOUBLE.map, INT.map), byte.class);
 
   /** Two ints, for {@link Op#MINLOC}: {@code MPI_2INT}. */
   public static final Datatype<int[]> INT_INT =
@@ -166,7 +166,7 @@ public final class Datatype<A> {
           value + " and " + index + " are not a number and an integer");
     }
     Datatype<byte[]> pair =
-        derive(Combiner.VALUE_INDEX, () -> Shapes.pair(value.map, index.map), value, index);
+        derive(Combiner.VALUE_INDEX, () -> TypeMaps.pair(value.map, index.map), value, index);
     int place = PREDEFINED.indexOf(pair);
     return place < 0 ? pair : PREDEFINED.get(place).inBytes();
   }
@@ -188,7 +188,7 @@ public final class Datatype<A> {
         () -> {
           DataChecks.sameLength("types", types.size(), "block lengths", blockLengths.length);
           List<TypeMap> maps = types.stream().map(type -> type.map).toList();
-          return Shapes.blocks(maps, blockLengths, byteDisplacements, 1);
+          return TypeMaps.blocks(maps, blockLengths, byteDisplacements, 1);
         },
         blockLengths.clone(),
         byteDisplacements.clone(),
@@ -236,7 +236,7 @@ public final class Datatype<A> {
   private Datatype<A> placed(Combiner call, long[] blockLengths, long[] displacements, long unit) {
     return derive(
         call,
-        () -> Shapes.blocks(map, blockLengths, displacements, unit),
+        () -> TypeMaps.blocks(map, blockLengths, displacements, unit),
         this,
         blockLengths.clone(),
         displacements.clone());
@@ -257,7 +257,7 @@ public final class Datatype<A> {
     Arrays.fill(blockLengths, blockLength);
     return derive(
         call,
-        () -> Shapes.blocks(map, blockLengths, displacements, unit),
+        () -> TypeMaps.blocks(map, blockLengths, displacements, unit),
         this,
         blockLength,
         displacements.clone());
@@ -270,7 +270,7 @@ public final class Datatype<A> {
   public Datatype<A> subarray(long[] sizes, long[] subsizes, long[] starts, Order order) {
     return derive(
         Combiner.SUBARRAY,
-        () -> Shapes.subarray(map, sizes, subsizes, starts, order),
+        () -> TypeMaps.subarray(map, sizes, subsizes, starts, order),
         this,
         sizes.clone(),
         subsizes.clone(),
@@ -288,7 +288,7 @@ public final class Datatype<A> {
       int rank, long[] sizes, List<Distribution> distributions, int[] grid, Order order) {
     return derive(
         Combiner.DARRAY,
-        () -> Shapes.darray(map, rank, sizes, distributions, grid, order),
+        () -> TypeMaps.darray(map, rank, sizes, distributions, grid, order),
         this,
         rank,
         sizes.clone(),

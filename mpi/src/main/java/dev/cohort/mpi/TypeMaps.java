@@ -8,8 +8,8 @@ import java.util.Collections;
 import java.util.List;
 
 /** Checks the arguments of the datatype constructors that take lists, and builds their maps. */
-final class Shapes {
-  private Shapes() {}
+final class TypeMaps {
+  private TypeMaps() {}
 
   /** Returns blocks whose displacements count units of some bytes. */
   static TypeMap blocks(List<TypeMap> types, long[] lengths, long[] displacements, long unit) {

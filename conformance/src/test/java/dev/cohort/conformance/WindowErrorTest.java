@@ -149,6 +149,29 @@ class WindowErrorTest {
     assertRefused(ErrorClass.COUNT, () -> window.put(ONE, to, 0, (1L << 61) + 1, Datatype.LONG));
     assertRefused(ErrorClass.OP, () -> window.accumulate(ONE, unknown, to, 0), "not registered");
     assertRefused(ErrorClass.OP, () -> window.accumulate(ONE, Op.NO_OP, to, 0));
+    assertRefused(
+        ErrorClass.OP,
+        () -> window.accumulate(ONE, null, to, 0),
+        "accumulate: the operator is null");
+    assertRefused(
+        ErrorClass.OP,
+        () -> window.accumulate(ONE, null, to, 0, 1, Datatype.LONG),
+        "accumulate: the operator is null");
+    assertRefused(
+        ErrorClass.OP,
+        () -> window.getAccumulate(ONE, two, null, to, 0),
+        "getAccumulate: the operator is null");
+    assertRefused(
+        ErrorClass.OP,
+        () -> window.fetchAndOp(5L, null, to, 0),
+        "fetchAndOp: the operator is null");
+    assertRefused(
+        ErrorClass.OP, () -> window.fetchAndOp(5, null, to, 0), "fetchAndOp: the operator is null");
+    assertRefused(
+        ErrorClass.OP,
+        () -> window.fetchAndOp(5.0, null, to, 0),
+        "fetchAndOp: the operator is null");
+    assertRefused(ErrorClass.OP, () -> window.register(null), "register: the operator is null");
     assertRefused(ErrorClass.OP, () -> world.allReduce(1, Op.REPLACE), "only for windows");
     assertRefused(ErrorClass.RMA_FLAVOR, () -> window.attach(two), "not dynamic");
     assertRefused(ErrorClass.RMA_FLAVOR, window::memory, "not allocated");

@@ -191,6 +191,7 @@ public final class Window extends WindowEpochs {
    * copy. It runs on any thread of the origin or the target, and may not call MPI.
    */
   public void register(Op<?> op) {
+    requireOperator("register", op);
     synchronize(
         "register",
         Mpi.UNDEFINED,

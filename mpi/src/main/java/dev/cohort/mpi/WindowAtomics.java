@@ -15,16 +15,19 @@ public abstract sealed class WindowAtomics extends WindowOperations<@Nullable Vo
 
   /** Sets a long at the target to {@code itself op value}: {@code MPI_Fetch_and_op}. */
   public final long fetchAndOp(long value, Op.Predefined op, int rank, long displacement) {
+    requireOperator("fetchAndOp", op);
     return exchange(Datatype.LONG, op, 0, value, rank, displacement);
   }
 
   /** The same for an int. */
   public final int fetchAndOp(int value, Op.Predefined op, int rank, long displacement) {
+    requireOperator("fetchAndOp", op);
     return (int) exchange(Datatype.INT, op, 0, value, rank, displacement);
   }
 
   /** The same for a double. */
   public final double fetchAndOp(double value, Op.Predefined op, int rank, long displacement) {
+    requireOperator("fetchAndOp", op);
     long bits = Double.doubleToRawLongBits(value);
     return Double.longBitsToDouble(exchange(Datatype.DOUBLE, op, 0, bits, rank, displacement));
   }

@@ -75,6 +75,7 @@ public abstract sealed class WindowOperations<R extends @Nullable Object>
    */
   public final <A> R accumulate(Buf<A> data, Op<? super A> op, int rank, long displacement) {
     require("accumulate", data);
+    requireOperator("accumulate", op);
     return window()
             .shortcut
             .accumulate(op, data.base, data.offset, data.count, data.type, rank, displacement)
@@ -90,6 +91,7 @@ public abstract sealed class WindowOperations<R extends @Nullable Object>
       long displacement,
       long count,
       Datatype<?> datatype) {
+    requireOperator("accumulate", op);
     if (op == Op.NO_OP) {
       throw window().face.fail(ErrorClass.OP, "accumulate", "NO_OP is for calls that fetch");
     }
@@ -119,6 +121,7 @@ public abstract sealed class WindowOperations<R extends @Nullable Object>
       long displacement,
       long count,
       Datatype<?> datatype) {
+    requireOperator("getAccumulate", op);
     Accessing call = aim("getAccumulate", rank, displacement, count, datatype).as(op, true);
     call.data.set(data);
     call.result.set(result);
@@ -144,6 +147,12 @@ public abstract sealed class WindowOperations<R extends @Nullable Object>
   private void require(String call, @Nullable Buf<?> buf) {
     if (buf == null) {
       throw window().face.fail(ErrorClass.BUFFER, call, "a buffer is null");
+    }
+  }
+
+  final void requireOperator(String call, @Nullable Op<?> op) {
+    if (op == null) {
+      throw window().face.fail(ErrorClass.OP, call, "the operator is null");
     }
   }
 

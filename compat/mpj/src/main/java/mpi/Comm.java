@@ -225,8 +225,11 @@ public class Comm {
   public Status Recv(
       @Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag)
       throws MPIException {
-    if (datatype.isObjects() || buf instanceof mpjbuf.Buffer) {
-      return receiveOther(buf, offset, count, datatype, source, tag);
+    if (buf instanceof mpjbuf.Buffer packed) {
+      return receivePacked(packed, source, tag);
+    }
+    if (datatype.isObjects()) {
+      return Irecv(buf, offset, count, datatype, source, tag).Wait();
     }
     try {
       Buf<?> into = datatype.view(buf, offset, count);
@@ -237,12 +240,8 @@ public class Comm {
     }
   }
 
-  private Status receiveOther(
-      @Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag) {
-    if (!(buf instanceof mpjbuf.Buffer packed)) {
-      return Irecv(buf, offset, count, datatype, source, tag).Wait();
-    }
-    // Packed objects may take any room, so the buffer grows to fit the message.
+  /** Packed objects may take any room, so the buffer grows to fit the message. */
+  private Status receivePacked(mpjbuf.Buffer packed, int source, int tag) {
     return Errhandler.get(
         () -> {
           Message message = core.matchedProbe(DIALECT.rankIn(source), DIALECT.tagIn(tag));
@@ -263,7 +262,7 @@ public class Comm {
     int wanted = DIALECT.tagIn(tag);
     try {
       if (datatype.isObjects()) {
-        return postObjects(buf, offset, count, datatype, from, wanted);
+        return postObjects(new Part(buf, offset, count, datatype), from, wanted);
       }
       if (buf instanceof mpjbuf.Buffer packed) {
         return new Request(
@@ -277,16 +276,14 @@ public class Comm {
     }
   }
 
-  private Request postObjects(
-      @Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag) {
+  private Request postObjects(Part into, int source, int tag) {
+    ObjectArrays.Target target = into.target();
     ValueRequest<Object[]> request = core.receiveObjectAsync(Object[].class, source, tag);
     return new Request(
         request,
-        found -> {
-          Object[] objects = ObjectArrays.admitting(request::value);
-          return Status.ofObjects(
-              found, ObjectArrays.give(objects, buf, offset, count, datatype), datatype);
-        });
+        found ->
+            Status.ofObjects(
+                found, target.store(ObjectArrays.admitting(request::value)), into.type()));
   }
 
   /** {@code MPI_Recv_init}. */

@@ -6,6 +6,7 @@ import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
 import java.io.ObjectInputFilter;
 import java.lang.reflect.Array;
+import java.util.Arrays;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,38 @@ final class ObjectArrays {
           RECEIVING.isBound()
               ? ObjectInputFilter.Status.ALLOWED
               : ObjectInputFilter.Status.UNDECIDED;
+
+  /** The elements of an array that a call receives into. */
+  static final class Target {
+    private final @Nullable Object[] array;
+    private final int[] places;
+
+    private Target(@Nullable Object[] array, int[] places) {
+      this.array = array;
+      this.places = places;
+    }
+
+    /** Returns how many objects there were. */
+    int store(@Nullable Object @Nullable [] objects) {
+      if (objects == null) {
+        return 0;
+      }
+      if (objects.length > places.length) {
+        throw new MpiException(
+            ErrorClass.TRUNCATE,
+            objects.length + " objects do not fit a buffer of " + places.length);
+      }
+      try {
+        for (int i = 0; i < objects.length; i++) {
+          array[places[i]] = objects[i];
+        }
+      } catch (ArrayStoreException e) {
+        String why = "a " + e.getMessage() + " cannot be received into a ";
+        throw new MpiException(ErrorClass.TYPE, why + array.getClass().getTypeName(), e);
+      }
+      return objects.length;
+    }
+  }
 
   private ObjectArrays() {}
 
@@ -46,31 +79,18 @@ final class ObjectArrays {
     return objects;
   }
 
-  /** Stores objects where a call says, and returns how many there were. */
-  static int give(
-      @Nullable Object @Nullable [] objects,
-      @Nullable Object buf,
-      int offset,
-      int count,
-      Datatype type) {
-    if (objects == null) {
-      return 0;
-    }
+  /** Checks where a call says to store objects. Do this before any message is taken. */
+  static Target target(@Nullable Object buf, int offset, int count, Datatype type) {
     @Nullable Object[] array = array(buf);
     int[] places = places(array, offset, count, type);
-    if (objects.length > places.length) {
-      throw new MpiException(
-          ErrorClass.TRUNCATE, objects.length + " objects do not fit a buffer of " + places.length);
-    }
-    try {
-      for (int i = 0; i < objects.length; i++) {
-        array[places[i]] = objects[i];
+    int[] ascending = Arrays.stream(places).sorted().toArray();
+    for (int i = 1; i < ascending.length; i++) {
+      if (ascending[i] == ascending[i - 1]) {
+        throw new MpiException(
+            ErrorClass.BUFFER, "the buffer that receives names some of its elements twice");
       }
-    } catch (ArrayStoreException e) {
-      String why = "a " + e.getMessage() + " cannot be received into a ";
-      throw new MpiException(ErrorClass.TYPE, why + array.getClass().getTypeName(), e);
     }
-    return objects.length;
+    return new Target(array, places);
   }
 
   /** Returns an empty array of another's type. */

@@ -31,7 +31,7 @@ final class Packing {
     }
     byte[] serial = new byte[length[0]];
     next = Buf.of(serial).unpack(contents, next);
-    into.store((Object[]) Serial.read(serial, comm.objectFilter().orElse(null)));
+    into.target().store((Object[]) Serial.read(serial, comm.objectFilter().orElse(null)));
     return (int) next;
   }
 

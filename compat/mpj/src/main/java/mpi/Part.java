@@ -13,7 +13,7 @@ record Part(@Nullable Object buf, int offset, int count, Datatype type) {
     return ObjectArrays.take(buf, offset, count, type);
   }
 
-  void store(@Nullable Object @Nullable [] objects) {
-    ObjectArrays.give(objects, buf, offset, count, type);
+  ObjectArrays.Target target() {
+    return ObjectArrays.target(buf, offset, count, type);
   }
 }

@@ -36,9 +36,7 @@ record Parts(List<Part> all) {
     return all.stream().map(Part::objects).toList();
   }
 
-  void store(List<@Nullable Object[]> objects) {
-    for (int rank = 0; rank < all.size(); rank++) {
-      all.get(rank).store(objects.get(rank));
-    }
+  List<ObjectArrays.Target> targets() {
+    return all.stream().map(Part::target).toList();
   }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cohort.junit.MpiTest;
+import java.util.List;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 class CollectivesTest {
   private static final Op JOIN =
@@ -80,6 +82,32 @@ class CollectivesTest {
     String[] three = {"x" + rank, "y" + rank, "z" + rank};
     comm.Reduce_scatter(three, 0, mine, 0, new int[] {1, 1, 1}, MPI.OBJECT, JOIN);
     assertThat(mine[0]).isEqualTo("#0#1#2".replace('#', "xyz".charAt(rank)));
+  }
+
+  @MpiTest(ranks = 2)
+  void noElementReceivesTwice(dev.cohort.mpi.Comm world) {
+    Intracomm comm = Intracomm.of(world);
+    refusesOverlap(comm, MPI.INT, new int[4], new int[4]);
+    refusesOverlap(comm, MPI.OBJECT, new String[4], new String[4]);
+  }
+
+  /** Each rank names itself as the root, or the other, so that both receive and neither waits. */
+  private static void refusesOverlap(Intracomm comm, Datatype base, Object from, Object into) {
+    Datatype twice = Datatype.Vector(2, 1, 0, base);
+    int rank = comm.Rank();
+    List<ThrowingCallable> calls =
+        List.of(
+            () -> comm.Bcast(into, 0, 1, twice, 1 - rank),
+            () -> comm.Gather(from, 0, 2, base, into, 0, 1, twice, rank),
+            () -> comm.Scatter(from, 0, 2, base, into, 0, 1, twice, 0),
+            () -> comm.Allgather(from, 0, 2, base, into, 0, 1, twice),
+            () -> comm.Alltoall(from, 0, 2, base, into, 0, 1, twice),
+            () -> comm.Reduce(from, 0, into, 0, 1, twice, JOIN, rank),
+            () -> comm.Allreduce(from, 0, into, 0, 1, twice, JOIN),
+            () -> comm.Scan(from, 0, into, 0, 1, twice, JOIN));
+    for (ThrowingCallable call : calls) {
+      assertThatThrownBy(call).isInstanceOf(MPIException.class).hasMessageContaining("twice");
+    }
   }
 
   @MpiTest(ranks = 2)

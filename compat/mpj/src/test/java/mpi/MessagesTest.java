@@ -122,6 +122,29 @@ class MessagesTest {
   }
 
   @MpiTest(ranks = 1)
+  void aBadBufferForObjectsIsRefusedAndLeavesTheMessage(dev.cohort.mpi.Comm world) {
+    Intracomm comm = Intracomm.of(world);
+    Datatype twice = Datatype.Vector(2, 1, 0, MPI.OBJECT);
+    String[] got = new String[2];
+    var packed = new Buffer(8);
+    comm.Pack(new String[] {"a"}, 0, 1, twice, packed, 0);
+    comm.Send(new String[] {"a"}, 0, 1, twice, 0, 0);
+    assertThatThrownBy(() -> comm.Unpack(packed, 0, got, 0, 1, twice))
+        .hasMessageContaining("elements twice");
+    assertThatThrownBy(() -> comm.Recv(got, 0, 1, twice, 0, 0))
+        .isInstanceOf(MPIException.class)
+        .hasMessageContaining("elements twice");
+    assertThatThrownBy(() -> comm.Irecv(got, 1, 2, MPI.OBJECT, 0, 0))
+        .hasMessageContaining("do not fit");
+    comm.Recv(got, 0, 2, MPI.OBJECT, 0, 0);
+    assertThat(got).containsExactly("a", "a");
+
+    Request unwanted = comm.Irecv(got, 0, 2, MPI.OBJECT, 0, 0);
+    unwanted.Cancel();
+    assertThat(unwanted.Wait().Test_cancelled()).isTrue();
+  }
+
+  @MpiTest(ranks = 1)
   void mistakesAreThisApisExceptions(dev.cohort.mpi.Comm world) {
     Intracomm comm = Intracomm.of(world);
     assertThatThrownBy(() -> comm.Send(new int[1], 1, 1, MPI.INT, 0, 0))

@@ -227,10 +227,10 @@ public final class Emitter {
       Construct section = sections.get(i);
       source
           .edits()
-          .wrap(section.start(), section.end(), "if (%s.from() == %d) { ".formatted(loop, i), "} ");
+          .wrap(section.start(), section.end(), "if (%s.from() == %s) { ".formatted(loop, i), "} ");
     }
     String open =
-        "var %1$s = %2$s.sections(%3$d)%4$s; while (%1$s.next()) "
+        "var %1$s = %2$s.sections(%3$s)%4$s; while (%1$s.next()) "
             .formatted(loop, member(construct), sections.size(), inTurns());
     return shared(construct, environment, new Around(open, " "), loop + ".ranLast()");
   }

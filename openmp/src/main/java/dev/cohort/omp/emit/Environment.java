@@ -212,10 +212,10 @@ final class Environment {
     if (binding.role() == Role.REDUCTION) {
       return binding.isArray()
           ? ""
-          : "%1$s = (%2$s) %3$s.total(%4$d, %1$s); "
+          : "%1$s = (%2$s) %3$s.total(%4$s, %1$s); "
               .formatted(outer, Code.primitive(binding.variable()), totals, slot);
     }
-    String value = "%s.chosen(%d, %s)".formatted(totals, slot, outer);
+    String value = "%s.chosen(%s, %s)".formatted(totals, slot, outer);
     return (binding.assignsOuter() ? "%s = %s; " : "OmpRuntime.store(%s, %s); ")
         .formatted(outer, value);
   }

@@ -38,7 +38,7 @@ final class FieldWatches {
 
   /** Returns the resource that stands for a construct's copy while it runs. */
   static String announce(Source source, Construct construct, Binding binding) {
-    return "var %s = OmpRuntime.copying(%s, %s, %d, %s)"
+    return "var %s = OmpRuntime.copying(%s, %s, %s, %s)"
         .formatted(
             source.fresh("copy"),
             holder(source, binding.variable(), construct.start()),
@@ -73,7 +73,7 @@ final class FieldWatches {
   private void edit(ExpressionTree name, VariableElement field) {
     int at = source.start(name);
     String rest =
-        "%s, %d, %s"
+        "%s, %s, %s"
             .formatted(
                 key(source, field),
                 FieldCopies.useBy(source, name),

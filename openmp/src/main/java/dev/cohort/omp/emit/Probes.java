@@ -104,8 +104,8 @@ final class Probes {
         .wrap(
             start,
             end,
-            "{ OmpRaces.hold(%d, 1); try { ".formatted(lock.hashCode()),
-            " } finally { OmpRaces.hold(%d, -1); } }".formatted(lock.hashCode()));
+            "{ OmpRaces.hold(%s, 1); try { ".formatted(lock.hashCode()),
+            " } finally { OmpRaces.hold(%s, -1); } }".formatted(lock.hashCode()));
   }
 
   private void call(MethodInvocationTree call) {
@@ -114,12 +114,12 @@ final class Probes {
     if (Calls.isThreadNumber(source, call)) {
       source.wrap(call, "OmpRaces.threadNumber(", ")");
     } else if (locks != 0 && source.kindOf(call) != TypeKind.VOID) {
-      source.wrap(call, "OmpRaces.tried(%d, ".formatted(OWN_LOCKS.hashCode()), ")");
+      source.wrap(call, "OmpRaces.tried(%s, ".formatted(OWN_LOCKS.hashCode()), ")");
     } else if (locks != 0
         && source.parent(call) instanceof ExpressionStatementTree statement
         && source.text(statement).endsWith(";")) {
       source.wrap(
-          statement, "{ ", " OmpRaces.hold(%d, %d); }".formatted(OWN_LOCKS.hashCode(), locks));
+          statement, "{ ", " OmpRaces.hold(%s, %s); }".formatted(OWN_LOCKS.hashCode(), locks));
     } else if (Calls.is(source, call, System.class, "arraycopy")) {
       String from = site(arguments.get(0), false);
       String to = site(arguments.get(2), true);
@@ -153,15 +153,9 @@ final class Probes {
   /** Returns the literal that describes an access; see {@code Site}. */
   private String site(ExpressionTree array, boolean writes) {
     int position = source.start(array);
-    String text =
-        "%c%c%s:%d\t%s"
-            .formatted(
-                writes ? 'w' : 'r',
-                isShared(array, position) ? 's' : '?',
-                source.path().getFileName(),
-                source.line(position),
-                array.toString().replaceAll("\\s+", " "));
-    return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\t", "\\t") + '"';
+    String use = (writes ? "w" : "r") + (isShared(array, position) ? "s" : "?");
+    return source.literal(
+        use + source.place(position) + "\t" + array.toString().replaceAll("\\s+", " "));
   }
 
   /** Tells whether an array is reached through a variable that all threads have. */

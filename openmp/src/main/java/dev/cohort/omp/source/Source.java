@@ -260,7 +260,7 @@ public final class Source {
   public String describe(Mistake mistake) {
     int line = line(mistake.position());
     String shown = text.lines().skip(line - 1L).findFirst().orElse("");
-    return "%s:%d: error: %s%n%s".formatted(path(), line, mistake.getMessage(), shown);
+    return "%s:%s: error: %s%n%s".formatted(path(), line, mistake.getMessage(), shown);
   }
 
   private TreePath pathOf(Tree tree) {

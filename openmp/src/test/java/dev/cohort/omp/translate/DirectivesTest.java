@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -18,7 +19,7 @@ class DirectivesTest {
 
   @TestFactory
   Stream<DynamicTest> giveTheSerialResultAndNoRace() throws Exception {
-    List<Path> files = Programs.sourcesIn(Programs.resource("directives"));
+    List<Path> files = SourceTree.sourcesIn(Programs.resource("directives"));
     Programs serial = Programs.serial(files, folder.resolve("serial"));
     Programs parallel = Programs.translated(files, Translator.Mode.RUN, folder.resolve("parallel"));
     Programs checked =
@@ -52,8 +53,22 @@ class DirectivesTest {
   }
 
   @Test
+  void writeTheSameCodeInALocaleWithOtherDigits() throws Exception {
+    List<Path> files = SourceTree.sourcesIn(Programs.resource("directives"));
+    Translator translator = Programs.translator(Translator.Mode.CHECK_RACES);
+    var expected = translator.translate(files);
+    Locale before = Locale.getDefault(Locale.Category.FORMAT);
+    Locale.setDefault(Locale.Category.FORMAT, Locale.forLanguageTag("ar-EG"));
+    try {
+      assertThat(translator.translate(files)).isEqualTo(expected);
+    } finally {
+      Locale.setDefault(Locale.Category.FORMAT, before);
+    }
+  }
+
+  @Test
   void keepEveryLine() throws Exception {
-    List<Path> files = Programs.sourcesIn(Programs.resource("directives"));
+    List<Path> files = SourceTree.sourcesIn(Programs.resource("directives"));
     var texts = Programs.translator(Translator.Mode.RUN).translate(files);
     for (Path file : files) {
       assertThat(texts.get(file))

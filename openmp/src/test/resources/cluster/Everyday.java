@@ -204,6 +204,14 @@ class Everyday {
     return Arrays.toString(tables);
   }
 
+  static Object entriesOfClasses() {
+    var entries = List.of(Map.entry(HashMap.class, 1), Map.entry(HashSet.class, 2));
+    String[] texts = new String[5];
+    //omp parallel for
+    for (int i = 0; i < 5; i++) texts[i] = entries.toString();
+    return Arrays.toString(texts);
+  }
+
   static Object libraryReadsResults() throws Exception {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {

@@ -133,7 +133,7 @@ public final class Decoder {
       }
       default -> {
         Recipe recipe = Recipe.ALL.get(in.getByte());
-        Recipe.Made made = recipe.maker().apply(replicas.keepingOrder(rest(in)));
+        Recipe.Made made = recipe.make(rest(in), replicas.post.node != 0);
         object = made.object();
         store = made.store();
       }

@@ -94,6 +94,12 @@ record Recipe(
               + "|Collections\\$((Unmodifiable|Empty|Singleton)(RandomAccess)?(List|Set|Map)"
               + "|CopiesList))");
 
+  private static final Recipe HASH_TABLE =
+      new Recipe(
+          object -> object.getClass() == HashMap.class || object.getClass() == HashSet.class,
+          table -> new Object[] {table instanceof Map, bucketsOf(table)},
+          Recipe::hashTable);
+
   static final List<Recipe> ALL =
       List.of(
           value(String.class, text -> text, text -> new String(((String) text).toCharArray())),
@@ -137,10 +143,7 @@ record Recipe(
               object -> object.getClass() == LinkedHashMap.class,
               map -> isInAccessOrder((LinkedHashMap<?, ?>) map),
               byAccess -> new LinkedHashMap<>(16, 0.75f, Boolean.TRUE.equals(byAccess))),
-          new Recipe(
-              object -> object.getClass() == HashMap.class || object.getClass() == HashSet.class,
-              table -> new Object[] {table.getClass(), bucketsOf(table)},
-              Recipe::hashTable),
+          HASH_TABLE,
           container(
               object -> object.getClass() == TreeMap.class,
               map -> ((SortedMap<?, ?>) map).comparator(),
@@ -179,6 +182,15 @@ record Recipe(
       }
     }
     return null;
+  }
+
+  /** A worker never changes a hash table, so it keeps the master's order, which depends on size. */
+  Made make(@Nullable Object[] values, boolean onWorker) {
+    if (!onWorker || !equals(HASH_TABLE)) {
+      return maker.apply(values);
+    }
+    Object made = Boolean.TRUE.equals(values[0]) ? new LinkedHashMap<>() : new LinkedHashSet<>();
+    return new Made(made, made);
   }
 
   private static <T> Recipe value(
@@ -242,14 +254,7 @@ record Recipe(
 
   private static Made hashTable(@Nullable Object[] parts) {
     int buckets = (Integer) Objects.requireNonNull(parts[1]);
-    Object made;
-    if (parts[0] == HashMap.class) {
-      made = new HashMap<>(buckets);
-    } else if (parts[0] == HashSet.class) {
-      made = new HashSet<>(buckets);
-    } else {
-      made = empty((Class<?>) Objects.requireNonNull(parts[0]));
-    }
+    Object made = Boolean.TRUE.equals(parts[0]) ? new HashMap<>(buckets) : new HashSet<>(buckets);
     return new Made(made, made);
   }
 

@@ -14,10 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -101,17 +98,6 @@ public final class Replicas {
     while (!fills.isEmpty()) {
       fills.pop().run();
     }
-  }
-
-  /** A worker never changes a hash table, so it keeps the master's order, which depends on size. */
-  @Nullable Object[] keepingOrder(@Nullable Object[] parts) {
-    if (post.node != 0 && parts.length == 2 && parts[0] == HashMap.class) {
-      return new Object[] {LinkedHashMap.class, parts[1]};
-    }
-    if (post.node != 0 && parts.length == 2 && parts[0] == HashSet.class) {
-      return new Object[] {LinkedHashSet.class, parts[1]};
-    }
-    return parts;
   }
 
   /** Refuses the program if a region has changed a container, as through the array behind it. */

@@ -72,7 +72,7 @@ public final class Binding {
 
   /** Tells whether the variable is an array. */
   public boolean isArray() {
-    return Variables.typeOf(variable).getKind() == TypeKind.ARRAY;
+    return ThreadPrivateFields.typeOf(variable).getKind() == TypeKind.ARRAY;
   }
 
   /** Tells whether the construct's code has a variable of its own in this one's place. */

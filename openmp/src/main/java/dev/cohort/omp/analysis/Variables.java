@@ -15,7 +15,6 @@ import com.sun.source.tree.TryTree;
 import com.sun.source.tree.UnaryTree;
 import com.sun.source.tree.VariableTree;
 import dev.cohort.omp.analysis.Use.Access;
-import dev.cohort.omp.runtime.OmpRuntime;
 import dev.cohort.omp.source.Source;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,9 +27,6 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.VariableElement;
-import javax.lang.model.type.ArrayType;
-import javax.lang.model.type.DeclaredType;
-import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
 
 /** Where a file's variables are declared and used. */
@@ -77,15 +73,6 @@ public final class Variables {
       case UnaryTree unary when unary.getKind().name().endsWith("CREMENT") -> Access.UPDATE;
       default -> Access.READ;
     };
-  }
-
-  /** Returns a variable's type as its source has it, even if it was compiled as threadprivate. */
-  public static TypeMirror typeOf(VariableElement variable) {
-    return variable.asType() instanceof DeclaredType holder
-            && holder.asElement().toString().equals(OmpRuntime.PerThread.class.getCanonicalName())
-            && holder.getTypeArguments().getFirst() instanceof ArrayType cell
-        ? cell.getComponentType()
-        : variable.asType();
   }
 
   /** Returns all uses in the code, in order. */

@@ -1,18 +1,12 @@
 package dev.cohort.omp.emit;
 
-import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.ImportTree;
-import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import dev.cohort.omp.analysis.Variables;
-import dev.cohort.omp.directive.Directive;
-import dev.cohort.omp.directive.Kind;
 import dev.cohort.omp.runtime.OmpRuntime;
-import dev.cohort.omp.source.Mistake;
 import dev.cohort.omp.source.Source;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,54 +16,11 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.VariableElement;
 
 /** Turns threadprivate fields into thread locals, in all the files that use them. */
-public final class ThreadPrivates {
+final class ThreadPrivates {
   /** Follows the field's name. */
   static final String ACCESS = ".get()" + Names.CELL;
 
   private ThreadPrivates() {}
-
-  /** Returns the fields that a file's directives make threadprivate. */
-  public static Set<VariableElement> declaredIn(Source source, List<Directive> directives) {
-    Set<VariableElement> fields = new HashSet<>();
-    for (Directive directive : directives) {
-      if (directive.kind() == Kind.THREADPRIVATE) {
-        directive.names().forEach(name -> fields.add(field(source, directive, name)));
-      }
-    }
-    return fields;
-  }
-
-  /** Returns the threadprivate fields of compiled classes that a file uses. */
-  public static Set<VariableElement> compiled(Source source) {
-    Set<VariableElement> fields = new HashSet<>();
-    for (ExpressionTree tree : source.all(ExpressionTree.class)) {
-      if (Variables.isName(tree)
-          && source.element(tree) instanceof VariableElement field
-          && field.getKind().isField()
-          && source.isA(field.asType(), OmpRuntime.PerThread.class)
-          && !source.text().contains("OmpRuntime")) {
-        fields.add(field);
-      }
-    }
-    return fields;
-  }
-
-  private static VariableElement field(Source source, Directive directive, String name) {
-    if (source.around(directive.start()).getFirst() instanceof ClassTree type) {
-      for (Tree member : type.getMembers()) {
-        if (member instanceof VariableTree field
-            && field.getName().contentEquals(name)
-            && (field.getInitializer() != null
-                || !field.getModifiers().getFlags().contains(Modifier.FINAL))) {
-          return Objects.requireNonNull(source.variable(field));
-        }
-      }
-    }
-    throw new Mistake(
-        directive.start(),
-        "omp threadprivate must stand beside the field %s, which needs an initialiser if it is final",
-        name);
-  }
 
   static void editUses(Source source, Set<VariableElement> fields) {
     for (ExpressionTree tree : source.all(ExpressionTree.class)) {

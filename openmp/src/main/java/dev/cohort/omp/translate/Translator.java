@@ -3,10 +3,10 @@ package dev.cohort.omp.translate;
 import static java.util.stream.Collectors.joining;
 
 import dev.cohort.omp.analysis.Analysis;
+import dev.cohort.omp.analysis.ThreadPrivateFields;
 import dev.cohort.omp.directive.Comments;
 import dev.cohort.omp.directive.Directive;
 import dev.cohort.omp.emit.Emitter;
-import dev.cohort.omp.emit.ThreadPrivates;
 import dev.cohort.omp.source.Compilation;
 import dev.cohort.omp.source.Mistake;
 import dev.cohort.omp.source.Source;
@@ -72,7 +72,7 @@ public record Translator(
       Compilation original =
           Compilation.of(javac, plain, options, manager.getJavaFileObjectsFromPaths(files));
       Set<VariableElement> threadPrivate = new HashSet<>();
-      original.sources().forEach(each -> threadPrivate.addAll(ThreadPrivates.compiled(each)));
+      original.sources().forEach(each -> threadPrivate.addAll(ThreadPrivateFields.compiled(each)));
       // The next compiler has more to go by: generated sources, or the uses of such fields mended.
       if (original.sources().isEmpty() || (mode != Mode.BUILD && threadPrivate.isEmpty())) {
         requireNoErrors(original);
@@ -122,7 +122,7 @@ public record Translator(
           errors,
           () -> {
             List<Directive> found = Comments.directivesIn(source.text());
-            threadPrivate.addAll(ThreadPrivates.declaredIn(source, found));
+            threadPrivate.addAll(ThreadPrivateFields.declaredIn(source, found));
             directives.put(source, found);
           });
     }

@@ -129,6 +129,15 @@ public final class Classes {
         .orElse(null);
   }
 
+  /** Returns whether a class has an initialiser, or static fields that are not constants. */
+  public static boolean hasState(ClassModel model) {
+    return initialiserOf(model) != null
+        || model.fields().stream()
+            .anyMatch(
+                field ->
+                    field.flags().has(AccessFlag.STATIC) && !field.flags().has(AccessFlag.FINAL));
+  }
+
   public static String nameOf(ClassModel model) {
     return model.thisClass().asInternalName();
   }
@@ -142,7 +151,7 @@ public final class Classes {
     return call.bootstrapMethod().owner().displayName().equals("LambdaMetafactory");
   }
 
-  static List<CodeElement> codeOf(MethodModel method) {
+  public static List<CodeElement> codeOf(MethodModel method) {
     return method.code().map(code -> code.elementList()).orElse(List.of());
   }
 }

@@ -66,7 +66,7 @@ public final class Initialisers {
       if (model == null) {
         continue;
       }
-      if (hasState(model) && isHarmless(each)) {
+      if (Classes.hasState(model) && isHarmless(each)) {
         found.add(each);
       }
       for (PoolEntry entry : model.constantPool()) {
@@ -76,15 +76,6 @@ public final class Initialisers {
       }
     }
     return found;
-  }
-
-  /** Returns whether a class has an initialiser, or static fields that are not constants. */
-  public static boolean hasState(ClassModel model) {
-    return Classes.initialiserOf(model) != null
-        || model.fields().stream()
-            .anyMatch(
-                field ->
-                    field.flags().has(AccessFlag.STATIC) && !field.flags().has(AccessFlag.FINAL));
   }
 
   /** Returns whether a class may be initialised at any time, or has been. */
@@ -234,7 +225,7 @@ public final class Initialisers {
   }
 
   /** Returns the internal name of a class or an array, given its descriptor. */
-  public static String internalName(String descriptor) {
+  private static String internalName(String descriptor) {
     return descriptor.startsWith("L")
         ? descriptor.substring(1, descriptor.length() - 1)
         : descriptor;

@@ -16,7 +16,6 @@ import static java.lang.constant.ConstantDescs.INIT_NAME;
 import static java.lang.constant.ConstantDescs.MTD_void;
 
 import dev.cohort.omp.cluster.flow.Classes;
-import dev.cohort.omp.cluster.flow.Initialisers;
 import dev.cohort.omp.cluster.replica.Blank;
 import java.lang.classfile.AccessFlags;
 import java.lang.classfile.Attributes;
@@ -65,7 +64,7 @@ final class ClassRewriter {
         self,
         type -> {
           model.forEach(element -> copy(type, element));
-          if (Initialisers.hasState(model) && Classes.initialiserOf(model) == null) {
+          if (Classes.hasState(model) && Classes.initialiserOf(model) == null) {
             type.withMethodBody(CLASS_INIT_NAME, MTD_void, ACC_STATIC, this::emptyInitialiser);
           }
           String ancestor = loader.classes.libraryAncestor(Classes.nameOf(model));

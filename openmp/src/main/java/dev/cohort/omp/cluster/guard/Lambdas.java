@@ -4,7 +4,7 @@ import static java.lang.classfile.ClassFile.ACC_PRIVATE;
 import static java.lang.classfile.ClassFile.ACC_STATIC;
 import static java.lang.classfile.ClassFile.ACC_SYNTHETIC;
 
-import dev.cohort.omp.cluster.flow.Initialisers;
+import dev.cohort.omp.cluster.flow.Classes;
 import dev.cohort.omp.cluster.replica.Blank;
 import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.CodeBuilder;
@@ -85,12 +85,9 @@ final class Lambdas {
     MethodModel method =
         body.owner().equals(owner.self)
             ? owner.loader.classes.method(
-                Initialisers.internalName(owner.self.descriptorString()),
-                body.methodName(),
-                body.lookupDescriptor())
+                Classes.nameOf(owner.model), body.methodName(), body.lookupDescriptor())
             : null;
-    List<CodeElement> code =
-        method == null ? List.of() : method.code().map(it -> it.elementList()).orElse(List.of());
+    List<CodeElement> code = method == null ? List.of() : Classes.codeOf(method);
     List<MethodParameterInfo> names = new ArrayList<>();
     int slot = 0;
     for (ClassDesc parameter : type.parameterList()) {

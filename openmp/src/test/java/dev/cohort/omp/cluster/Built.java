@@ -1,25 +1,21 @@
 package dev.cohort.omp.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cohort.mpi.Comm;
 import dev.cohort.mpi.Mpi;
 import dev.cohort.omp.Omp;
+import dev.cohort.omp.translate.Programs;
 import dev.cohort.omp.translate.Translator;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.io.StringWriter;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import javax.tools.JavaFileObject;
-import javax.tools.ToolProvider;
 
 /** A program, compiled as it stands and translated. Its nodes are threads with a loader each. */
 public record Built(String main, Path serial, Path translated) {
@@ -29,31 +25,16 @@ public record Built(String main, Path serial, Path translated) {
 
   static Built of(Path folder, String main, String text) throws Exception {
     Path file = Files.writeString(folder.resolve(main + ".java"), text);
-    Translator translator =
-        new Translator(List.of(home(Omp.class)), List.of(), List.of(), UTF_8, Translator.Mode.RUN);
-    return new Built(
-        main,
-        compile(Map.of(file, text), folder.resolve("serial")),
-        compile(translator.translate(List.of(file)), folder.resolve("translated")));
+    Built built = new Built(main, folder.resolve("serial"), folder.resolve("translated"));
+    Programs.serial(List.of(file), built.serial);
+    Programs.translated(List.of(file), Translator.Mode.RUN, built.translated);
+    return built;
   }
 
   static String resource(String main) throws IOException {
     try (var in = Built.class.getResourceAsStream("/cluster/" + main + ".java")) {
       return new String(in.readAllBytes(), UTF_8);
     }
-  }
-
-  private static Path compile(Map<Path, String> texts, Path out) {
-    StringWriter messages = new StringWriter();
-    List<String> options =
-        List.of("-g", "-proc:none", "-cp", home(Omp.class).toString(), "-d", out.toString());
-    List<JavaFileObject> source = Translator.asSources(texts);
-    boolean compiled =
-        ToolProvider.getSystemJavaCompiler()
-            .getTask(messages, null, null, options, null, source)
-            .call();
-    assertThat(compiled).as(messages.toString()).isTrue();
-    return out;
   }
 
   static Path home(Class<?> type) {

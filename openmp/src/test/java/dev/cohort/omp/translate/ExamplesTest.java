@@ -16,7 +16,7 @@ class ExamplesTest {
   @Test
   @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void printWhatTheyDoSerially(@TempDir Path folder) throws Exception {
-    List<Path> files = Programs.sourcesIn(Path.of("../examples/omp"));
+    List<Path> files = SourceTree.sourcesIn(Path.of("../examples/omp"));
     Programs serial = Programs.serial(files, folder.resolve("serial"));
     Programs parallel = Programs.translated(files, Translator.Mode.RUN, folder.resolve("parallel"));
     Omp.setNumThreads(3);

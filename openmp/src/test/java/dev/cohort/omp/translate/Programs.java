@@ -24,15 +24,9 @@ import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
 /** Compiled sources, whose static methods that take nothing and return an object are the cases. */
-record Programs(ClassLoader loader, List<String> classes) {
+public record Programs(ClassLoader loader, List<String> classes) {
   private static final Path RUNTIME =
       new File(Omp.class.getProtectionDomain().getCodeSource().getLocation().getPath()).toPath();
-
-  static List<Path> sourcesIn(Path folder) throws Exception {
-    try (Stream<Path> files = Files.list(folder)) {
-      return files.filter(file -> file.toString().endsWith(".java")).sorted().toList();
-    }
-  }
 
   static Path resource(String name) throws Exception {
     return Path.of(Programs.class.getResource("/" + name).toURI());
@@ -42,7 +36,7 @@ record Programs(ClassLoader loader, List<String> classes) {
     return new Translator(List.of(RUNTIME), List.of(), List.of(), UTF_8, mode);
   }
 
-  static Programs serial(List<Path> files, Path output) throws Exception {
+  public static Programs serial(List<Path> files, Path output) throws Exception {
     Map<Path, String> texts = new LinkedHashMap<>();
     for (Path file : files) {
       texts.put(file, Files.readString(file));
@@ -50,7 +44,8 @@ record Programs(ClassLoader loader, List<String> classes) {
     return compile(texts, output);
   }
 
-  static Programs translated(List<Path> files, Translator.Mode mode, Path output) throws Exception {
+  public static Programs translated(List<Path> files, Translator.Mode mode, Path output)
+      throws Exception {
     return compile(translator(mode).translate(files), output);
   }
 
@@ -58,7 +53,12 @@ record Programs(ClassLoader loader, List<String> classes) {
     StringWriter messages = new StringWriter();
     List<String> options =
         List.of(
-            "-proc:none", "-cp", RUNTIME + File.pathSeparator + output, "-d", output.toString());
+            "-g",
+            "-proc:none",
+            "-cp",
+            RUNTIME + File.pathSeparator + output,
+            "-d",
+            output.toString());
     boolean compiled =
         ToolProvider.getSystemJavaCompiler()
             .getTask(messages, null, null, options, null, Translator.asSources(texts))

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RefusalsTest {
   @TestFactory
   Stream<DynamicTest> nameTheVariableThatWouldDiffer(@TempDir Path folder) throws Exception {
-    List<Path> files = Programs.sourcesIn(Programs.resource("refused"));
+    List<Path> files = SourceTree.sourcesIn(Programs.resource("refused"));
     Programs programs = Programs.translated(files, Translator.Mode.RUN, folder);
     return Pattern.compile("// (.*)\\R  static Object (\\w+)")
         .matcher(Files.readString(files.getLast()))

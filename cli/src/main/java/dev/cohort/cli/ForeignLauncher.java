@@ -29,7 +29,8 @@ abstract sealed class ForeignLauncher extends ForeignCommand permits Mpirun, Mpj
     Cohort.parserOf(command).parseArgs(translate().toArray(String[]::new));
     JobRequest job = command.request();
     List<JobPart> parts = job.parts().stream().map(ForeignLauncher::fromItsFolder).toList();
-    return new JobRequest(parts, job.cluster(), job.mapping(), job.timeout(), job.tagOutput());
+    return new JobRequest(
+        parts, job.cluster(), job.mapping(), job.timeout(), job.tagOutput(), job.trace());
   }
 
   static String processors() {
@@ -49,7 +50,8 @@ abstract sealed class ForeignLauncher extends ForeignCommand permits Mpirun, Mpj
             command.options(),
             command.classPath().stream().map(entry -> within(folder, entry)).toList(),
             program.matches(".*\\.(jar|java)") ? within(folder, program) : program,
-            command.arguments()));
+            command.arguments(),
+            command.preprocessor()));
   }
 
   private static String within(Path folder, String path) {

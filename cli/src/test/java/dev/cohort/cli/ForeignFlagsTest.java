@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the other launchers' command lines ask for. No job is started. */
 class ForeignFlagsTest {
@@ -82,6 +83,16 @@ class ForeignFlagsTest {
     assertThat(request("mpjrun.sh -machinesfile DIR/hosts Main").cluster().hosts())
         .extracting(Host::name)
         .containsExactly(Host.LOCAL);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mpirun -np 1 -wdir DIR java", "mpjrun.sh -np 1 -wdir DIR"})
+  void cohortsOwnOptionsAmongJavasAreNotLost(String launcher) throws IOException {
+    JobRequest job = request(launcher + " --trace=run.html --omp Main.java");
+
+    assertThat(job.trace()).contains(Path.of("run.html"));
+    assertThat(job.parts().getFirst().command().preprocessor())
+        .isEqualTo(new OmpPreprocessor(false, false));
   }
 
   @ParameterizedTest

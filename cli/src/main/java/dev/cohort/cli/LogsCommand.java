@@ -2,7 +2,6 @@ package dev.cohort.cli;
 
 import dev.cohort.contractor.Client;
 import dev.cohort.contractor.JobRecord;
-import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,17 +21,8 @@ final class LogsCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     try (Client client = Client.open()) {
-      if (follows) {
-        return QueueCommands.follow(client.job(id));
-      }
-      client.job(id).copyOutput(QueueCommands.standardOutput(), System.err);
-      JobRecord job = client.job(id).record();
-      if (job.hasEnded() && !job.message().isEmpty()) {
-        System.err.println("cohort: " + job.message().stripTrailing());
-      }
-      return 0;
-    } catch (IOException e) {
-      throw QueueCommands.brokenOutput(e);
+      JobRecord job = QueuedJobs.printOutput(client.job(id), follows);
+      return follows ? job.status() : 0;
     }
   }
 }

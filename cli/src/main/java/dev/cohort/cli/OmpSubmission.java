@@ -48,7 +48,7 @@ final class OmpSubmission {
     // A class that starts the main class may stand before it.
     List<String> words = new ArrayList<>(List.of(made.main().split(" ", -1)));
     if (made.compiled().isEmpty() && words.size() == 1) {
-      return PlainSubmit.submissionOf(command, false);
+      return QueuedJobs.submissionOf(command, false);
     }
     if (command.program().endsWith(".jar")) {
       try (ZipFile jar = new ZipFile(command.program())) {
@@ -59,7 +59,7 @@ final class OmpSubmission {
     }
     String main = words.removeFirst();
     words.addAll(command.arguments());
-    return PlainSubmit.submissionOf(
+    return QueuedJobs.submissionOf(
             new JavaCommand(made.options(), made.classPath(), main, words), false)
         .classes(made.compiled())
         .name(new File(command.program()).getName());

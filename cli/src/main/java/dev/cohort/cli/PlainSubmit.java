@@ -1,7 +1,6 @@
 package dev.cohort.cli;
 
 import dev.cohort.contractor.Submission;
-import dev.cohort.launcher.JavaCommand;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +16,7 @@ record PlainSubmit(Submission submission, boolean waits) {
     if (plain == null) {
       return null;
     }
-    Submission submission = submissionOf(plain.command(), false);
+    Submission submission = QueuedJobs.submissionOf(plain.command(), false);
     String nodes = plain.own().get(NODES);
     if (nodes != null) {
       submission.nodes(nodes.split(",", -1));
@@ -28,15 +27,7 @@ record PlainSubmit(Submission submission, boolean waits) {
     return new PlainSubmit(submission, plain.own().containsKey(WAIT));
   }
 
-  static Submission submissionOf(JavaCommand command, boolean installed) {
-    String program = command.program();
-    String[] words = command.arguments().toArray(new String[0]);
-    return (installed ? Submission.installed(program, words) : Submission.of(program, words))
-        .classPath(command.classPath())
-        .jvmOptions(command.options());
-  }
-
   int execute() {
-    return QueueCommands.submit(submission, waits, null);
+    return QueuedJobs.submit(submission, waits, null);
   }
 }

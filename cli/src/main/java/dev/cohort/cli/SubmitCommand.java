@@ -76,7 +76,7 @@ final class SubmitCommand implements Callable<Integer> {
     if (result != null && !canBeWritten(result.toAbsolutePath())) {
       throw new ContractorException("cannot write the result to " + result);
     }
-    return QueueCommands.submit(submission(), waits || result != null, result);
+    return QueuedJobs.submit(submission(), waits || result != null, result);
   }
 
   private Submission submission() throws IOException {
@@ -115,7 +115,7 @@ final class SubmitCommand implements Callable<Integer> {
       submission = OmpSubmission.of(part, one.omp());
     } else {
       submission =
-          PlainSubmit.submissionOf(part.command(), installed).environment(part.environment());
+          QueuedJobs.submissionOf(part.command(), installed).environment(part.environment());
       if (part.ranks() != JobPart.ALL_SLOTS) {
         submission.processors(part.ranks());
       }

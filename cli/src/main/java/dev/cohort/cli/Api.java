@@ -28,7 +28,7 @@ enum Api {
 
   /** Returns the class path entries of this facade. */
   List<String> classPath() {
-    return List.of(entryOf(ownClass), entryOf("dev.cohort.compat.Views"));
+    return List.of(ClassPaths.entryOf(ownClass), ClassPaths.entryOf("dev.cohort.compat.Views"));
   }
 
   /** Returns a command that has this facade ahead of any original on its class path. */
@@ -48,13 +48,5 @@ enum Api {
       options.add(RankCommand.OPEN_MPI_VARIABLES);
     }
     return new JavaCommand(options, classPath, command.program(), arguments);
-  }
-
-  static String entryOf(String className) {
-    try {
-      return JavaCommand.entryOf(Class.forName(className, false, Api.class.getClassLoader()));
-    } catch (ClassNotFoundException e) {
-      throw new LaunchException("this installation lacks the jar with " + className, e);
-    }
   }
 }

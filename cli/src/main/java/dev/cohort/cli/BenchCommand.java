@@ -1,6 +1,5 @@
 package dev.cohort.cli;
 
-import dev.cohort.launcher.JavaCommand;
 import dev.cohort.launcher.Launcher;
 import dev.cohort.launcher.ProgressLine;
 import java.util.ArrayList;
@@ -53,8 +52,7 @@ final class BenchCommand implements Callable<Integer> {
   private List<String> cases = new ArrayList<>();
 
   @Override
-  public Integer call() throws ClassNotFoundException, InterruptedException {
-    Class<?> benchmark = Class.forName(BENCHMARK, false, getClass().getClassLoader());
+  public Integer call() throws InterruptedException {
     List<String> options = new ArrayList<>(jvmOptions);
     options.addFirst("-Dcohort.bench.buffers=" + buffers.name().toLowerCase(Locale.ROOT));
     options.add("--add-modules=jdk.incubator.vector");
@@ -62,7 +60,7 @@ final class BenchCommand implements Callable<Integer> {
       options.add("-Dcohort.bench.progress=" + ProgressLine.MARK);
     }
     options.addAll(job.jvmOptions());
-    List<String> classPath = List.of(JavaCommand.entryOf(benchmark));
+    List<String> classPath = List.of(ClassPaths.entryOf(BENCHMARK));
     return Launcher.runInForeground(
         job.request(List.of(part.part(options, classPath, BENCHMARK, cases))));
   }

@@ -45,7 +45,7 @@ final class Mpijavac extends ForeignCommand {
       }
     }
     List<String> classPath = new ArrayList<>(api.classPath());
-    classPath.addAll(List.of(Api.entryOf("dev.cohort.mpi.Mpi"), own));
+    classPath.addAll(List.of(ClassPaths.entryOf("dev.cohort.mpi.Mpi"), own));
     String javac = Path.of(System.getProperty("java.home"), "bin", "javac").toString();
     rest.addAll(0, List.of(javac, "-cp", String.join(File.pathSeparator, classPath)));
     if (onlyShows) {

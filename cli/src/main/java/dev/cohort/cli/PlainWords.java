@@ -50,14 +50,8 @@ record PlainWords(int ranks, Map<String, String> own, JavaCommand command) {
       return null;
     }
     List<String> arguments = words.subList(at + 1, words.size());
-    List<String> entries = entriesOf(classPath, usualPath);
+    List<String> entries = ClassPaths.entriesOf(classPath, usualPath);
     return new PlainWords(
         ranks, own, new JavaCommand(jvmOptions, entries, words.get(at), arguments));
-  }
-
-  /** Returns the entries of the class path that was given, or of CLASSPATH, or of the usual one. */
-  static List<String> entriesOf(@Nullable String given, String usual) {
-    return JavaCommand.splitPath(
-        given != null ? given : System.getenv().getOrDefault("CLASSPATH", usual));
   }
 }

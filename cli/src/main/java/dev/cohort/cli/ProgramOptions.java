@@ -101,7 +101,7 @@ final class ProgramOptions {
     List<String> options = new ArrayList<>(jvmOptions());
     options.addAll(job.jvmOptions());
     JobPart plain =
-        part.part(options, PlainWords.entriesOf(classPath, usualPath), program, arguments);
+        part.part(options, ClassPaths.entriesOf(classPath, usualPath), program, arguments);
     return api == null ? plain : plain.running(api.adapt(plain.command()));
   }
 

@@ -41,7 +41,7 @@ final class TranslateCommand implements Callable<Integer> {
       names = {"-cp", "-classpath", "--class-path"},
       paramLabel = "PATH",
       description = "The sources' class path (default: CLASSPATH, or the current folder).")
-  private String classPath = System.getenv().getOrDefault("CLASSPATH", ".");
+  private @Nullable String classPath;
 
   @Option(
       names = "--api",
@@ -89,7 +89,7 @@ final class TranslateCommand implements Callable<Integer> {
     List<String> entries = new ArrayList<>(Executable.cohort());
     entries.add(JavaCommand.entryOf(Omp.class));
     entries.addAll(api == null ? List.of() : api.classPath());
-    entries.addAll(JavaCommand.splitPath(classPath));
+    entries.addAll(ClassPaths.entriesOf(classPath, "."));
     return new Translator(
         ClassPath.expand(entries),
         List.of(root),

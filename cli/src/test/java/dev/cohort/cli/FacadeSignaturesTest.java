@@ -22,7 +22,8 @@ class FacadeSignaturesTest {
   @EnumSource(Api.class)
   void aFacadeHasAllThatItsOriginalHas(Api api) throws Exception {
     List<URL> entries = new ArrayList<>();
-    for (String entry : CommandFixture.join(api.classPath(), Api.entryOf("dev.cohort.mpi.Mpi"))) {
+    for (String entry :
+        CommandFixture.join(api.classPath(), ClassPaths.entryOf("dev.cohort.mpi.Mpi"))) {
       entries.add(Path.of(entry).toUri().toURL());
     }
     try (var facade = new URLClassLoader(entries.toArray(URL[]::new), null)) {

@@ -7,12 +7,10 @@ import dev.cohort.contractor.queue.Peer;
 import dev.cohort.contractor.queue.Role;
 import dev.cohort.contractor.wire.Request;
 import dev.cohort.contractor.wire.Threads;
+import dev.cohort.launcher.remote.Folders;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +45,7 @@ final class Housekeeping {
       List<Entry> entries =
           Stream.of(Role.values()).flatMap(role -> Stream.ofNullable(hub.find(id, role))).toList();
       if (!entries.isEmpty() && entries.stream().allMatch(entry -> entry.job().hasEnded())) {
-        removeFolder(hub.home.job(id));
+        Folders.remove(hub.home.job(id));
         ended.addAll(entries);
       }
     }
@@ -80,16 +78,6 @@ final class Housekeeping {
     if (!problems.isEmpty()) {
       throw new ContractorException(
           "forgotten on " + hub.name() + ", but not everywhere: " + String.join("; ", problems));
-    }
-  }
-
-  private static void removeFolder(Path folder) throws IOException {
-    if (Files.exists(folder)) {
-      try (Stream<Path> paths = Files.walk(folder)) {
-        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-          Files.deleteIfExists(path);
-        }
-      }
     }
   }
 

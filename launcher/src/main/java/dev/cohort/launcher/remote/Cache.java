@@ -10,7 +10,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -55,7 +54,7 @@ final class Cache {
   /** Reads a parcel into the cache, unless another host is quicker. */
   void add(Label label, InputStream parcel) throws IOException {
     Path folder = root.resolve(label.digest());
-    Path part = Files.createDirectory(newPart());
+    Path part = Files.createDirectory(scratch(UUID.randomUUID()));
     try {
       Parcel.unpack(parcel, label, part);
       try {
@@ -67,7 +66,7 @@ final class Cache {
         mend(folder, part);
       }
     } finally {
-      remove(part);
+      Folders.remove(part);
     }
   }
 
@@ -95,7 +94,7 @@ final class Cache {
       for (Path entry : entries.toList()) {
         if (now - Files.getLastModifiedTime(entry).toMillis() > KEPT.toMillis()) {
           // It loses its name first, so that nobody finds half of it.
-          remove(Files.move(entry, newPart(), ATOMIC_MOVE));
+          Folders.remove(Files.move(entry, scratch(UUID.randomUUID()), ATOMIC_MOVE));
         }
       }
     } catch (IOException | UncheckedIOException ignored) {
@@ -127,17 +126,8 @@ final class Cache {
     }
   }
 
-  private Path newPart() {
-    return root.resolve("part-" + UUID.randomUUID());
-  }
-
-  static void remove(Path tree) throws IOException {
-    if (Files.exists(tree)) {
-      try (Stream<Path> paths = Files.walk(tree)) {
-        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(path);
-        }
-      }
-    }
+  /** Returns the place for something that is on its way in or out. */
+  Path scratch(UUID name) {
+    return root.resolve("part-" + name);
   }
 }

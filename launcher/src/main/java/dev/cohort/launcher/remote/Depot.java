@@ -78,7 +78,7 @@ public record Depot(Path root) {
       }
       return keep(new Parcel(folder, Kind.FOLDER));
     } finally {
-      Cache.remove(folder);
+      Folders.remove(folder);
     }
   }
 
@@ -99,7 +99,7 @@ public record Depot(Path root) {
 
   /** Returns the place for a file that is on its way in. If it is left there, it goes in time. */
   public Path scratch(UUID name) {
-    return root.resolve("part-" + name);
+    return cache().scratch(name);
   }
 
   /** Adds the item that has been written to a file, and removes the file. */

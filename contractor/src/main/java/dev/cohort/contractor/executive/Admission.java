@@ -24,6 +24,7 @@ final class Admission {
   /** Names that mean "here" would mean another machine once the job has travelled. */
   List<String> nodesOf(Wish wish, List<String> usual) {
     List<String> names = wish.nodes().isEmpty() ? usual : wish.nodes();
+    // This refuses any that is no host's name.
     names.forEach(hub::isHere);
     if (names.isEmpty() && !wish.slurm()) {
       return List.of(hub.name());

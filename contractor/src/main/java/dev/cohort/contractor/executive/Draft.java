@@ -8,7 +8,6 @@ import dev.cohort.contractor.program.Setup;
 import dev.cohort.contractor.program.Wish;
 import dev.cohort.contractor.program.Work;
 import dev.cohort.contractor.queue.Needs;
-import dev.cohort.contractor.queue.Node;
 import dev.cohort.contractor.wire.Codec;
 import dev.cohort.contractor.wire.Request;
 import dev.cohort.launcher.JavaCommand;
@@ -73,7 +72,7 @@ final class Draft {
     if (wish.nodes().isEmpty()) {
       keys.add("nodes");
     }
-    return header.origin().refusal(keys, Node.refusal(needs(), reasons));
+    return header.origin().refusal(keys, needs().refusal(reasons));
   }
 
   /** Compiles the programs, and copies them and the input to a depot. */

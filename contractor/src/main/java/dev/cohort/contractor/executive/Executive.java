@@ -160,7 +160,7 @@ public final class Executive {
   }
 
   private static boolean needsThisNode(Entry entry) {
-    return entry.role() != Role.SENDER || entry.handover() == null || !entry.handover().confirmed();
+    return entry.role() != Role.SENDER || !entry.hasArrived();
   }
 
   /** It runs under the lock, so no step is half taken. A client that comes just now tries again. */

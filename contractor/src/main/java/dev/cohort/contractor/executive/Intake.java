@@ -92,8 +92,6 @@ final class Intake {
 
   private boolean isStillOurs(String id) {
     Entry entry = hub.find(id, Role.SENDER);
-    return entry != null
-        && !entry.job().hasEnded()
-        && (entry.handover() == null || !entry.handover().confirmed());
+    return entry != null && !entry.job().hasEnded() && !entry.hasArrived();
   }
 }

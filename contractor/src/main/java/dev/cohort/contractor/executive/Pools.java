@@ -70,7 +70,7 @@ final class Pools {
     if (entry.role() == Role.RUNNER) {
       return new Peer(entry.keeper(), entry.order().ssh());
     }
-    if (entry.handover() == null || !entry.handover().confirmed()) {
+    if (!entry.hasArrived()) {
       throw new Unreachable("job " + entry.id() + " has yet to reach one of its nodes");
     }
     return hub.ask(node -> node.takerOf(entry));

@@ -60,6 +60,11 @@ public record Entry(
     return new Key(id(), role);
   }
 
+  /** Tells whether the job has been handed over, and its taker has said that it has it. */
+  public boolean hasArrived() {
+    return handover != null && handover.confirmed();
+  }
+
   /** Returns it after a step. */
   public Entry after(Event event, State state) {
     return after(event, state, 0, "");

@@ -34,13 +34,6 @@ public final class Node {
     }
   }
 
-  /** Says that a job is too much for its nodes, each for its reason. */
-  public static String refusal(Needs needs, List<String> reasons) {
-    return "no node can hold the job, which needs %d processor%s: %s"
-        .formatted(
-            needs.processors(), needs.processors() == 1 ? "" : "s", String.join("; ", reasons));
-  }
-
   /** Takes up what is stored. Jobs that were running have died with the last executive. */
   public void recover() {
     for (Entry entry : book.unfinished()) {

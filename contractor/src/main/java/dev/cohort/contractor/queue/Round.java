@@ -46,6 +46,6 @@ final class Round {
       }
       reasons.add(node.getValue() + " " + unfit.why());
     }
-    return Node.refusal(order.needs(), reasons);
+    return order.needs().refusal(reasons);
   }
 }

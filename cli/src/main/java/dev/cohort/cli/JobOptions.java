@@ -6,6 +6,7 @@ import dev.cohort.launcher.Cluster;
 import dev.cohort.launcher.JobPart;
 import dev.cohort.launcher.JobRequest;
 import dev.cohort.launcher.Mapping;
+import dev.cohort.launcher.program.Task;
 import dev.cohort.launcher.trace.Trace;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -91,7 +92,7 @@ final class JobOptions {
   List<String> jvmOptions() {
     List<String> options = new ArrayList<>(network.jvmOptions());
     if (debugged != null) {
-      options.add("-Dcohort.debug=" + debugged);
+      options.add(Task.DEBUG + debugged);
     }
     return options;
   }

@@ -1,7 +1,6 @@
 package dev.cohort.cli;
 
 import dev.cohort.launcher.LiveJob;
-import java.time.Duration;
 import java.time.Instant;
 import picocli.CommandLine.Command;
 
@@ -14,10 +13,8 @@ final class PsCommand implements Runnable {
   public void run() {
     IO.println(ROW.formatted("JOB", "RANKS", "AGE", "PROGRAM"));
     for (LiveJob job : LiveJob.all()) {
-      Duration age = Duration.between(job.started(), Instant.now()).abs();
-      String clock =
-          "%d:%02d:%02d".formatted(age.toHours(), age.toMinutesPart(), age.toSecondsPart());
-      IO.println(ROW.formatted(job.id(), job.ranks(), clock, job.programs()));
+      String age = Table.clock(job.started(), Instant.now());
+      IO.println(ROW.formatted(job.id(), job.ranks(), age, job.programs()));
     }
   }
 }

@@ -56,8 +56,7 @@ public final class Launcher {
       throws InterruptedException {
     HostJob.prepare();
     try {
-      Streams own = Streams.standard();
-      Outcome outcome = run(request, new Streams(sharesInput, own.out(), own.err()));
+      Outcome outcome = run(request, Streams.standard(sharesInput));
       return outcome.message().isEmpty()
           ? outcome.status()
           : report(new Failure(outcome.status(), outcome.message()));

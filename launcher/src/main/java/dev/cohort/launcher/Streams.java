@@ -25,9 +25,9 @@ public record Streams(
   }
 
   /** Returns this process's own streams. Unlike {@code System.out}, they report a closed pipe. */
-  static Streams standard() {
+  static Streams standard(boolean sharesInput) {
     OutputStream out = open(FileDescriptor.out);
-    return new Streams(true, out, errorJoinsOutput() ? out : open(FileDescriptor.err));
+    return new Streams(sharesInput, out, errorJoinsOutput() ? out : open(FileDescriptor.err));
   }
 
   private static OutputStream open(FileDescriptor stream) {

@@ -20,13 +20,12 @@ class AgentTest extends CommandFixture {
 
   @BeforeEach
   void useStandInSsh() throws IOException {
-    environment.put("XDG_CACHE_HOME", work.resolve(".cache").toString());
-    environment.put("PATH", work.resolve("bin") + ":" + System.getenv("PATH"));
+    useOwnCache();
     ssh("printf 'Welcome.\\nNo mail.'; exec sh");
   }
 
   private void ssh(String body) throws IOException {
-    assertThat(write("bin/ssh", "#!/bin/sh\n" + body).toFile().setExecutable(true)).isTrue();
+    script("bin/ssh", body);
   }
 
   private Run run(String options, Class<?> program, String... arguments) throws IOException {

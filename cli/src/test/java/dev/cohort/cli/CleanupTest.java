@@ -155,11 +155,6 @@ class CleanupTest extends CommandFixture {
     }
   }
 
-  private void signal(String name, ProcessHandle... targets) throws Exception {
-    String[] pids = Stream.of(targets).map(target -> "" + target.pid()).toArray(String[]::new);
-    start(join(List.of("sh", "-c", "kill -s \"$0\" \"$@\"", name), pids)).quietLines();
-  }
-
   private void awaitAllGone() {
     run.await("all processes to go", () -> processes.stream().allMatch(Run::isGone));
   }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -86,6 +87,22 @@ abstract class CommandFixture {
     Path file = work.resolve(name);
     Files.createDirectories(file.getParent());
     return Files.writeString(file, text);
+  }
+
+  /** Writes a shell script. Those in {@code bin} stand in for the commands of their names. */
+  void script(String name, String text) throws IOException {
+    assertThat(write(name, "#!/bin/sh\n" + text).toFile().setExecutable(true)).isTrue();
+    environment.put("PATH", work.resolve("bin") + ":" + System.getenv("PATH"));
+  }
+
+  /** Keeps what a job stages on this host out of the user's own cache. */
+  void useOwnCache() {
+    environment.put("XDG_CACHE_HOME", work.resolve(".cache").toString());
+  }
+
+  void signal(String name, ProcessHandle... targets) throws IOException, InterruptedException {
+    String[] pids = Stream.of(targets).map(target -> "" + target.pid()).toArray(String[]::new);
+    start(join(List.of("sh", "-c", "kill -s \"$0\" \"$@\"", name), pids)).quietLines();
   }
 
   static List<String> join(List<String> first, String... rest) {

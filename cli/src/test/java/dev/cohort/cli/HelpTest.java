@@ -68,7 +68,7 @@ class HelpTest extends CommandFixture {
   @Test
   @EnabledOnOs(OS.LINUX)
   void aTerminalShowsTheProgressOfStaging() throws Exception {
-    environment.put("XDG_CACHE_HOME", work.resolve(".cache").toString());
+    useOwnCache();
     Files.write(write("data/large", ""), new byte[3_000_000]);
     String program = "-cp data:\"$PROGRAMS\" '" + Programs.Echo.class.getName() + "'";
     environment.put("PROGRAMS", PROGRAMS);

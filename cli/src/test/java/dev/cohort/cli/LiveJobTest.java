@@ -14,12 +14,11 @@ import org.junit.jupiter.api.condition.OS;
 class LiveJobTest extends CommandFixture {
   @Test
   void aJobIsListedAndInspectedThoughItsRanksAreElsewhereAndOneIsStopped() throws Exception {
-    environment.put("XDG_CACHE_HOME", work.resolve(".cache").toString());
+    useOwnCache();
     List<String> command = runCommand("-H far:2", ClusterPrograms.Lingers.class);
     command.addAll(command.indexOf("-H"), List.of("--ssh", "sh -c 'COHORT_TMPDIR=$PWD sh'"));
     Run run = start(command).reading();
-    long stopped = run.awaitProcesses("rank0", "rank1").getLast().pid();
-    start(List.of("sh", "-c", "kill -s STOP " + stopped)).quietLines();
+    signal("STOP", run.awaitProcesses("rank0", "rank1").getLast());
 
     List<String> table = cohort("ps").quietLines();
     assertThat(table).hasSize(2);

@@ -28,7 +28,7 @@ class OmpAcrossHostsTest extends ClusterFixture {
     cohort("translate", "src", "-d", "out").quietLines();
     start(List.of(jdkTool("javac"), "-cp", CLASS_PATH, "out/Main.java")).reading().quietLines();
     environment.put("OMP_NUM_THREADS", "2");
-    environment.put("XDG_CACHE_HOME", work.resolve(".cache").toString());
+    useOwnCache();
     List<String> run = cohortCommand("run", "--omp", "-cp", "out");
     List<String> java =
         List.of(

@@ -46,7 +46,7 @@ class OmpTest extends CommandFixture {
         .isZero();
 
     write("ssh", "unset OMP_NUM_THREADS; exec sh");
-    environment.put("XDG_CACHE_HOME", work.resolve(".cache").toString());
+    useOwnCache();
     environment.put("OMP_NUM_THREADS", "3");
     Run run =
         cohort("run", "--omp", "-n2", "-H", "far:2", "--ssh", "sh ssh", "-cp", "out", "Main", "n=");

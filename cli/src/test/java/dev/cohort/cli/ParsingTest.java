@@ -21,17 +21,14 @@ import picocli.CommandLine;
 class ParsingTest {
   @Test
   void optionsEndAtTheProgram() {
-    String line = "run -ea -np 3 --add-modules a -cp lib -verbose:gc -Dx=${y} Main -cp --help ${z}";
-    CommandLine cohort = Cohort.commandLine();
-    cohort.parseArgs(line.split(" ", -1));
-    RunCommand run = cohort.getSubcommands().get("run").getCommand();
+    String line = "-ea -np 3 --add-modules a -cp lib -verbose:gc -Dx=${y} Main -cp --help ${z}";
     JavaCommand command =
         new JavaCommand(
             List.of("-ea", "-verbose:gc", "-Dx=${y}", "--add-modules=a"),
             List.of("lib"),
             "Main",
             List.of("-cp", "--help", "${z}"));
-    assertThat(run.request()).isEqualTo(new JobRequest(3, command, false));
+    assertThat(request(line)).isEqualTo(new JobRequest(3, command, false));
   }
 
   private static JobRequest request(String line) {
@@ -103,11 +100,8 @@ class ParsingTest {
 
   @Test
   void networkOptionsBecomeProperties() {
-    String line = "run -n 2 --transport tcp --interface ib0 --ports 5000-5009 --verbose Main";
-    CommandLine cohort = Cohort.commandLine();
-    cohort.parseArgs(line.split(" ", -1));
-    RunCommand run = cohort.getSubcommands().get("run").getCommand();
-    assertThat(run.request().parts().getFirst().command().options())
+    String line = "-n 2 --transport tcp --interface ib0 --ports 5000-5009 --verbose Main";
+    assertThat(request(line).parts().getFirst().command().options())
         .containsExactly(
             "-Dcohort.transport=tcp",
             "-Dcohort.interface=ib0",
@@ -118,11 +112,8 @@ class ParsingTest {
   @ParameterizedTest
   @ValueSource(strings = {"-n12", "-np12", "-n=12", "--ranks=12"})
   void theNumberOfRanksMayJoinItsOption(String option) {
-    CommandLine cohort = Cohort.commandLine();
-    cohort.parseArgs("run", option, "-cp", "", "Main", "-n3");
-    RunCommand run = cohort.getSubcommands().get("run").getCommand();
     JavaCommand command = new JavaCommand(List.of(), List.of(), "Main", List.of("-n3"));
-    assertThat(run.request()).isEqualTo(new JobRequest(12, command, false));
+    assertThat(request(option + " -cp  Main -n3")).isEqualTo(new JobRequest(12, command, false));
   }
 
   @ParameterizedTest

@@ -10,7 +10,6 @@ import dev.cohort.mpi.Op;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -127,7 +126,7 @@ class RouteTest extends CommandFixture {
     }
     // Job 0 never talks, job 1 has data in flight, and the receivers of the others are stopped.
     for (int i = 2; i < jobs.length; i++) {
-      signal("-STOP", jobs[i].run);
+      signal("STOP", jobs[i].run.awaitProcesses("rank1").getFirst());
       write("go" + i, "");
     }
     long stopped = System.nanoTime();
@@ -143,13 +142,8 @@ class RouteTest extends CommandFixture {
     assertThat(Duration.ofNanos(System.nanoTime() - cut)).isLessThan(Duration.ofSeconds(30));
     Thread.sleep(Duration.ofSeconds(21).minusNanos(System.nanoTime() - stopped));
     for (int i = 3; i < jobs.length; i++) {
-      signal("-CONT", jobs[i].run);
+      signal("CONT", jobs[i].run.awaitProcesses("rank1").getFirst());
       assertThat(jobs[i].run.quietLines()).hasSize(2);
     }
-  }
-
-  private void signal(String signal, Run job) throws Exception {
-    long pid = job.awaitProcesses("rank1").getFirst().pid();
-    start(List.of("sh", "-c", "kill " + signal + " " + pid)).reading().quietLines();
   }
 }

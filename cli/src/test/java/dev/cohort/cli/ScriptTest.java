@@ -41,7 +41,6 @@ class ScriptTest extends CommandFixture {
         [ ! -e ../broken ] || { echo 'no such symbol'; exit 1; }
         mkdir -p cli/target && cp -R ../jars/* cli/target
         """);
-    environment.put("PATH", work.resolve("bin") + ":" + System.getenv("PATH"));
   }
 
   @Test
@@ -125,10 +124,6 @@ class ScriptTest extends CommandFixture {
     } else {
       Files.copy(from, jar);
     }
-  }
-
-  private void script(String name, String text) throws IOException {
-    assertThat(write(name, "#!/bin/sh\n" + text).toFile().setExecutable(true)).isTrue();
   }
 
   private Run shell(String line, String... arguments) throws IOException {

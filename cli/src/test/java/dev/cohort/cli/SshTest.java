@@ -99,8 +99,7 @@ class SshTest extends ClusterFixture {
   void aCutLinkEndsTheJobButAStalledRankDoesNot() throws Exception {
     Run stalled = runOnHosts("--hosts root@node1", Programs.Sleeps.class);
     Run cut = runOnHosts("--hosts node1,node2", ClusterPrograms.Lingers.class);
-    long sleeper = stalled.awaitProcesses("rank").getFirst().pid();
-    start(List.of("sh", "-c", "kill -s STOP " + sleeper)).quietLines();
+    signal("STOP", stalled.awaitProcesses("rank").getFirst());
     List<ProcessHandle> ranks = cut.awaitProcesses("rank0", "rank1");
     hosts("cut").quietLines();
 

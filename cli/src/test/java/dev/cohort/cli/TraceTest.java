@@ -29,11 +29,8 @@ class TraceTest extends CommandFixture {
   private static final String EVENT = "dev.cohort.Call";
 
   private Run run(String options, Class<?> program, String... arguments) throws IOException {
-    environment.put("XDG_CACHE_HOME", work.resolve(".cache").toString());
-    environment.put("PATH", work.resolve("bin") + ":" + System.getenv("PATH"));
-    assertThat(
-            write("bin/ssh", "#!/bin/sh\n" + AgentTest.ANOTHER_HOST).toFile().setExecutable(true))
-        .isTrue();
+    useOwnCache();
+    script("bin/ssh", AgentTest.ANOTHER_HOST);
     return start(runCommand(options, program, arguments)).reading();
   }
 

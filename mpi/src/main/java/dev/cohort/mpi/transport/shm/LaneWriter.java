@@ -4,6 +4,7 @@ import static dev.cohort.mpi.transport.shm.Layout.CHUNK_BYTES;
 
 import dev.cohort.mpi.data.Span;
 import dev.cohort.mpi.os.Mapping;
+import dev.cohort.mpi.os.Vendor;
 import dev.cohort.mpi.transport.Link;
 
 /** The sending end of a lane. Short payloads travel in the lane, and long ones in bulk space. */
@@ -12,8 +13,8 @@ final class LaneWriter extends Lane implements Link {
   private static final int SHORTEST_PIECE = 1024;
   private static final int CLEAR_AHEAD = 24 * Layout.LINE;
 
-  /** The reader would take more lines than this back before the frame was written. */
-  private static final int LONGEST_FORESEEN = 2 * Layout.LINE;
+  /** The reader would take a longer frame's lines back before it was written. */
+  private static final int LONGEST_FORESEEN = Vendor.IS_AMD ? 2 * Layout.LINE : SLOT;
 
   private final BulkSpace bulk;
   private final int longestInline;

@@ -25,7 +25,7 @@ public final class Express {
   /** Polls for a message that is due. They hold the lock, so they last only microseconds. */
   private static final int POLLS = 32;
 
-  /** In a crowd, a call tries again after each of so many yields. */
+  /** Where ranks take turns, a call tries again after each of so many yields. */
   private static final int TURNS = 16;
 
   /** Few enough that the application handles one batch while the sender writes the next. */
@@ -91,18 +91,18 @@ public final class Express {
   }
 
   /**
-   * Lets a crowd's other ranks run, if a receive may succeed after that. The lock must be free.
+   * Lets the ranks that share this processor run, if a receive may succeed after that. The lock must be free.
    *
    * @param turn how often the caller has yielded; below 0, it keeps its processor
    */
   public static boolean awaitTurn(Engine engine, int outcome, int turn) {
-    if (outcome != TOO_EARLY || !engine.waiting.crowded || turn == TURNS) {
+    if (outcome != TOO_EARLY || !engine.waiting.takesTurns() || turn == TURNS) {
       return false;
     }
     if (turn < 0) {
       Thread.onSpinWait();
     } else {
-      Thread.yield();
+      engine.waiting.giveWay();
     }
     return true;
   }
@@ -195,7 +195,7 @@ public final class Express {
       if (polls == 0 && !(due && engine.isIdle())) {
         return DECLINED;
       }
-      if (polls == POLLS || engine.waiting.crowded) {
+      if (polls == POLLS || engine.waiting.takesTurns()) {
         return TOO_EARLY;
       }
       Thread.onSpinWait();

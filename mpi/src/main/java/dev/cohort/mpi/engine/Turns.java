@@ -3,6 +3,8 @@ package dev.cohort.mpi.engine;
 /**
  * Lets a waiting rank's threads yield for as long as that is cheap. A yield to another waiter is
  * back in microseconds. One to a busy program costs a whole time slice, and so would each message.
+ *
+ * <p>It also notices when a peer shares the processor, as peers do while the JIT has the others.
  */
 final class Turns {
   private static final long SLICE_NANOS = 500_000;
@@ -15,10 +17,21 @@ final class Turns {
   /** At first the busy threads are the JIT's, whose work is worth waiting for. */
   private static final long WARM_UP_NANOS = 1_000_000_000;
 
+  /** A yield that takes less has not let another thread run. */
+  private static final long SWITCH_NANOS = 1500;
+
+  /** After so many yields a thread spins again, to see whether it still shares its processor. */
+  private static final int SHARED_YIELDS = 64;
+
   private final long warm;
 
-  /** Racy: a stale time only makes a thread yield once more, or once less. */
+  // All racy: a stale value only makes a thread yield a little more, or less.
   private long pausedUntil;
+
+  private int sharedYields;
+
+  /** Whether the last yield followed a spin, and let another thread run. */
+  private boolean spunInVain;
 
   Turns(long now) {
     pausedUntil = now;
@@ -29,6 +42,8 @@ final class Turns {
   boolean tryYield() {
     long before = System.nanoTime();
     if (isPaused(before)) {
+      sharedYields = 0;
+      spunInVain = false;
       return false;
     }
     Thread.yield();
@@ -40,7 +55,21 @@ final class Turns {
     return now - pausedUntil < 0;
   }
 
+  /** Returns whether a peer seems to need this processor, so that spinning would hold it up. */
+  boolean isShared() {
+    return sharedYields > 0;
+  }
+
+  /** Notes that what a thread waited for has come while it yielded. */
+  void onAnswered() {
+    if (spunInVain) {
+      sharedYields = SHARED_YIELDS;
+    }
+  }
+
   void onYielded(long at, long nanos) {
+    spunInVain = !isShared() && nanos > SWITCH_NANOS;
+    sharedYields = Math.max(sharedYields - 1, 0);
     if (nanos > SLICE_NANOS && at - warm > 0) {
       pausedUntil = at + Math.min(PAUSE_FACTOR * nanos, LONGEST_PAUSE_NANOS);
     }

@@ -47,7 +47,12 @@ final class Waiting {
     }
   }
 
-  /** Polls for a round, which in a crowd is one poll. Returns whether the operation is done. */
+  /** Returns whether a poll in vain should be followed by a yield. */
+  boolean takesTurns() {
+    return crowded || turns.isShared();
+  }
+
+  /** Polls for a round, or once if ranks take turns. Returns whether the operation is done. */
   private boolean round(Operation operation) {
     long end = 0;
     for (int polls = 1; ; polls++) {
@@ -55,7 +60,7 @@ final class Waiting {
       if (operation.isDone()) {
         return true;
       }
-      if (crowded) {
+      if (takesTurns()) {
         return false;
       }
       if (polls % POLLS_PER_GLANCE == 0) {
@@ -86,7 +91,11 @@ final class Waiting {
           engine.poll();
         } else {
           idle += giveWay() ? 0 : IDLE_ROUNDS / ROUNDS_WITHOUT_YIELD - 1;
-          round(operation);
+          if (engine.tryProgress() && operation.isDone()) {
+            turns.onAnswered();
+          } else if (!takesTurns()) {
+            round(operation);
+          }
         }
         // A racy read: a stale count only makes this thread park a little sooner or later.
         if (engine.moves != seen) {
@@ -102,7 +111,7 @@ final class Waiting {
   }
 
   /** Yields unless other programs keep the processors busy. A crowd has no other way to go on. */
-  private boolean giveWay() {
+  boolean giveWay() {
     if (crowded) {
       Thread.yield();
     }

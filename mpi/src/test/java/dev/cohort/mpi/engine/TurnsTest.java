@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 
 class TurnsTest {
-  private static final long MILLISECOND = 1_000_000;
+  private static final long MICROSECOND = 1000;
+  private static final long MILLISECOND = 1000 * MICROSECOND;
   private static final long LATER = 5000 * MILLISECOND;
 
   private final Turns turns = new Turns(0);
@@ -15,6 +16,31 @@ class TurnsTest {
     turns.onYielded(LATER, 3 * MILLISECOND);
     assertThat(turns.isPaused(LATER + 50 * MILLISECOND)).isTrue();
     assertThat(turns.isPaused(LATER + 70 * MILLISECOND)).isFalse();
+  }
+
+  @Test
+  void anAnswerWhileAnotherThreadRanShowsASharedProcessorForSomeYields() {
+    yieldAndBeAnswered(5 * MICROSECOND);
+    int yields = 0;
+    for (; turns.isShared() && yields < 1000; yields++) {
+      yieldAndBeAnswered(5 * MICROSECOND);
+    }
+    assertThat(yields).isEqualTo(64);
+    yieldAndBeAnswered(5 * MICROSECOND);
+    assertThat(turns.isShared()).isTrue();
+  }
+
+  @Test
+  void anAnswerDuringAQuickYieldOrNoneDuringASlowOneShowsNothing() {
+    yieldAndBeAnswered(MICROSECOND / 2);
+    assertThat(turns.isShared()).isFalse();
+    turns.onYielded(LATER, 5 * MICROSECOND);
+    assertThat(turns.isShared()).isFalse();
+  }
+
+  private void yieldAndBeAnswered(long nanos) {
+    turns.onYielded(LATER, nanos);
+    turns.onAnswered();
   }
 
   @Test

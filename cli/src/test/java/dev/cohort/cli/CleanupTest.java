@@ -3,6 +3,7 @@ package dev.cohort.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -125,14 +126,15 @@ class CleanupTest extends CommandFixture {
     assertThat(Files.getPosixFilePermissions(jobFolder()))
         .isEqualTo(PosixFilePermissions.fromString("rwx------"));
     for (ProcessHandle jvm : List.of(run.process.toHandle(), processes.get(0), processes.get(1))) {
+      run.await("a socket", () -> !socketInodes(jvm).isEmpty());
       String unixSockets = Files.readString(Path.of("/proc/" + jvm.pid() + "/net/unix"));
-      assertThat(socketInodes(jvm)).isNotEmpty().allMatch(n -> unixSockets.contains(" " + n));
+      assertThat(socketInodes(jvm)).allMatch(n -> unixSockets.contains(" " + n));
     }
     run.process.toHandle().destroyForcibly();
     awaitAllGone();
   }
 
-  private static List<String> socketInodes(ProcessHandle process) throws IOException {
+  private static List<String> socketInodes(ProcessHandle process) {
     List<String> inodes = new ArrayList<>();
     try (Stream<Path> descriptors = Files.list(Path.of("/proc/" + process.pid() + "/fd"))) {
       for (Path descriptor : descriptors.toList()) {
@@ -145,6 +147,8 @@ class CleanupTest extends CommandFixture {
           // A file that the JVM had open for a moment.
         }
       }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
     return inodes;
   }

@@ -56,7 +56,7 @@ final class ClusterPrograms {
             throw new AssertionError("wrong value from rank " + rank);
           }
         }
-        Path folder = control.sharedMemoryFile().getParent();
+        Path folder = control.folder();
         Files.writeString(folder.resolve("extra-" + control.rank()), "");
         if (run == 1) {
           IO.println(

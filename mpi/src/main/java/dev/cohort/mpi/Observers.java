@@ -28,7 +28,7 @@ final class Observers {
   /** A traced process may run other jobs on its threads, which have folders of their own. */
   private static boolean isTraced(Control control) {
     Assignment own = Boolean.getBoolean(Recorder.PROPERTY) ? Assignment.ofThisProcess() : null;
-    return own != null && control.sharedMemoryFile().startsWith(own.host().folder());
+    return own != null && control.folder().equals(own.host().folder());
   }
 
   /** Returns the transport for the rank's engine. */

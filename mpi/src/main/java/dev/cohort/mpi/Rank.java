@@ -16,7 +16,6 @@ import dev.cohort.mpi.transport.Address;
 import dev.cohort.mpi.transport.route.Router;
 import dev.cohort.mpi.transport.route.Wiring;
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +82,7 @@ final class Rank {
     this.application = application;
     this.aborter = aborter;
     router = new Wiring(control, cause -> aborter.abort(1, cause)).connect();
-    heap = new Heap(Objects.requireNonNull(control.sharedMemoryFile().getParent()), control.rank());
+    heap = new Heap(control.folder(), control.rank());
     boards = new Boards(heap, control.size());
     observers = new Observers(this, control);
     String helper = "cohort-progress-" + control.rank();

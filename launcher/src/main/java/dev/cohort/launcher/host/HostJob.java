@@ -12,6 +12,7 @@ import dev.cohort.mpi.control.Assignment;
 import dev.cohort.mpi.control.Assignment.HostShare;
 import dev.cohort.mpi.control.Failure;
 import dev.cohort.mpi.control.JobFolder;
+import dev.cohort.mpi.control.Logbook;
 import dev.cohort.mpi.control.PmiMessage;
 import dev.cohort.mpi.control.Processors;
 import dev.cohort.mpi.trace.Recording;
@@ -167,7 +168,7 @@ public final class HostJob implements Site, Runnable {
         if (plan.tasks().isEmpty()) {
           over.await();
         } else {
-          startRanks(plan, folder.path(), pmi);
+          startRanks(plan, folder.path());
           watch();
         }
       } catch (IOException | RuntimeException e) {
@@ -197,7 +198,7 @@ public final class HostJob implements Site, Runnable {
     Files.move(Files.writeString(folder.resolve("draft"), about.line()), JobFolder.aboutIn(folder));
   }
 
-  private void startRanks(HostPlan plan, Path folder, PmiServer pmi) throws IOException {
+  private void startRanks(HostPlan plan, Path folder) throws IOException {
     if (plan.parent() != null) {
       Files.writeString(JobFolder.parentIn(folder), plan.parent());
     }
@@ -227,20 +228,14 @@ public final class HostJob implements Site, Runnable {
           return;
         }
         Assignment assignment =
-            new Assignment(rank, plan.size(), task.number(), binding.next(), share);
+            new Assignment(plan.job(), rank, plan.size(), task.number(), binding.next(), share);
         boolean readsInput = rank == 0 && plan.hasInput();
         Process process = start(command.of(assignment, watchers.size()), readsInput);
-        processes.add(process, pmi.greeting(rank));
+        var logbook = new Logbook(assignment);
+        processes.add(process, logbook);
         RankWatcher watcher =
             new RankWatcher(
-                assignment,
-                process,
-                pmi.greeting(rank),
-                readsInput,
-                task.debugs(rank),
-                label,
-                reports,
-                output);
+                rank, process, logbook, readsInput, task.debugs(rank), label, reports, output);
         watchers.add(Thread.ofPlatform().daemon().name("cohort-rank-" + rank).start(watcher));
       }
     }

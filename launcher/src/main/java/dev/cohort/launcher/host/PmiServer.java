@@ -14,13 +14,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 
 /**
  * Serves PMI-1 to a host's ranks on a Unix socket. Values go to the other hosts at each barrier, so
  * that a rank's look-ups stay on its own. A connection opens with {@code cmd=hello rank=R}. A
- * rank's lifeline is a connection like any other, on which it says that it has started, and may
- * abort.
+ * rank's lifeline is a connection like any other, on which it answers surveys, and may abort.
  */
 final class PmiServer implements Closeable {
   private final String job;
@@ -29,7 +27,6 @@ final class PmiServer implements Closeable {
   private final ServerSocketChannel listener;
   private final Map<String, String> published = new ConcurrentHashMap<>();
   private final Map<String, String> unseen = new ConcurrentHashMap<>();
-  private final Map<Integer, CountDownLatch> greetings = new ConcurrentHashMap<>();
   private final List<PmiChannel> connections = new ArrayList<>();
   private final List<PmiChannel> lifelines = new ArrayList<>();
   private final List<PmiChannel> inspectors = new ArrayList<>();
@@ -62,11 +59,6 @@ final class PmiServer implements Closeable {
     } catch (IOException ignored) {
       // The real one will say why.
     }
-  }
-
-  /** Returns what opens when a rank's JVM is up, and has greeted the launcher. */
-  CountDownLatch greeting(int rank) {
-    return greetings.computeIfAbsent(rank, _ -> new CountDownLatch(1));
   }
 
   /** Lets the ranks leave their barrier, with what all hosts have published before it. */
@@ -135,9 +127,7 @@ final class PmiServer implements Closeable {
 
   private void answer(PmiChannel connection, int rank, PmiMessage request) throws IOException {
     switch (request.command()) {
-      case "started" -> {
-        greeting(rank).countDown();
-        connection.send(done("started_ack"));
+      case "lifeline" -> {
         enlist(lifelines, connection);
         reports.started(rank);
       }
@@ -146,10 +136,9 @@ final class PmiServer implements Closeable {
         enlist(inspectors, connection);
         reports.inspect();
       }
-      case "init" -> {
-        reports.begin(rank);
-        connection.send(done("response_to_init").with("pmi_version", 1).with("pmi_subversion", 1));
-      }
+      case "init" ->
+          connection.send(
+              done("response_to_init").with("pmi_version", 1).with("pmi_subversion", 1));
       case "get_my_kvsname" -> connection.send(done("my_kvsname").with("kvsname", job));
       case "put" -> {
         unseen.put(request.word("key"), request.word("value"));
@@ -163,10 +152,7 @@ final class PmiServer implements Closeable {
                 : done("get_result").with("value", value));
       }
       case "barrier_in" -> arrive(connection);
-      case "finalize" -> {
-        reports.finish(rank);
-        connection.send(done("finalize_ack"));
-      }
+      case "finalize" -> connection.send(done("finalize_ack"));
       case "spoil" -> {
         reports.spoil(request.number("exitcode"));
         connection.send(done("spoil_ack"));

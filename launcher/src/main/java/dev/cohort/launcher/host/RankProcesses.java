@@ -1,10 +1,10 @@
 package dev.cohort.launcher.host;
 
+import dev.cohort.mpi.control.Logbook;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -16,13 +16,12 @@ final class RankProcesses {
   private static final long DEATH_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   private final List<Process> ranks = new ArrayList<>();
-  private final List<CountDownLatch> greetings = new ArrayList<>();
+  private final List<Logbook> logbooks = new ArrayList<>();
   private final Set<ProcessHandle> offspring = new HashSet<>();
 
-  /** Adds a rank, with what opens when its JVM is up. */
-  void add(Process rank, CountDownLatch greeting) {
+  void add(Process rank, Logbook logbook) {
     ranks.add(rank);
-    greetings.add(greeting);
+    logbooks.add(logbook);
   }
 
   /** Notes the ranks' descendants, since nothing leads to them once their rank has died. */
@@ -49,7 +48,7 @@ final class RankProcesses {
     all.addAll(offspring);
     for (int i = 0; i < ranks.size(); i++) {
       // A JVM that is still starting has no hooks to run, and may print an error if asked to end.
-      if (greetings.get(i).getCount() > 0) {
+      if (logbooks.get(i).isEmpty()) {
         all.get(i).destroyForcibly();
       }
     }

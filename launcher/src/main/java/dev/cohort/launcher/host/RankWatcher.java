@@ -3,14 +3,12 @@ package dev.cohort.launcher.host;
 import static java.util.stream.Collectors.joining;
 
 import dev.cohort.launcher.output.JobOutput;
-import dev.cohort.mpi.control.Assignment;
-import dev.cohort.mpi.control.ExitNote;
 import dev.cohort.mpi.control.Failure;
 import dev.cohort.mpi.control.HostName;
+import dev.cohort.mpi.control.Logbook;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -19,9 +17,9 @@ import java.util.stream.Stream;
  * JVM is up, so that an option that every JVM refuses gives one message.
  */
 record RankWatcher(
-    Assignment assignment,
+    int rank,
     Process process,
-    CountDownLatch greeting,
+    Logbook logbook,
     boolean readsInput,
     boolean debugged,
     String label,
@@ -31,7 +29,8 @@ record RankWatcher(
   /** A JVM that waits for a debugger, or logs its start, must be heard before it is up. */
   private static final long PATIENCE_MILLIS = 1000;
 
-  private static final long POLL_MILLIS = 50;
+  private static final long POLL_MILLIS = 20;
+  private static final long LONGEST_POLL_MILLIS = 1000;
   private static final int LONGEST_PREAMBLE = 1 << 20;
   private static final String LISTENING = "Listening for transport dt_socket at address:";
 
@@ -41,7 +40,6 @@ record RankWatcher(
 
   @Override
   public void run() {
-    int rank = assignment.rank();
     try {
       if (debugged) {
         announceDebugger();
@@ -50,12 +48,31 @@ record RankWatcher(
         reports.fail(rank, new Failure(1, label + "java cannot start: " + complaint()));
       } else {
         output.attach(rank, readsInput, process.getInputStream(), process.getErrorStream());
-        int status = process.waitFor();
-        reports.exit(rank, status, ExitNote.exists(assignment.host().folder(), rank));
+        follow();
       }
+    } catch (IOException e) {
+      reports.fail(rank, new Failure(1, label + "cannot follow rank " + rank + ": " + e));
     } catch (InterruptedException e) {
       reports.fail(Reports.NOBODY, new Failure(1, label + "the launcher was interrupted"));
     }
+  }
+
+  /** Reports what the rank notes, and then its exit. */
+  private void follow() throws IOException, InterruptedException {
+    boolean chosen = false;
+    boolean exited = false;
+    for (long pause = POLL_MILLIS; !exited; pause = Math.min(2 * pause, LONGEST_POLL_MILLIS)) {
+      exited = process.waitFor(pause, TimeUnit.MILLISECONDS);
+      for (Logbook.Entry entry : logbook.takeNew()) {
+        switch (entry) {
+          case STARTED -> reports.started(rank);
+          case BEGUN -> reports.begin(rank);
+          case FINISHED -> reports.finish(rank);
+          case EXITING -> chosen = true;
+        }
+      }
+    }
+    reports.exit(rank, process.exitValue(), chosen);
   }
 
   /** Learns the port from the JVM's own line, which is left in the output. */
@@ -73,7 +90,7 @@ record RankWatcher(
           String port = text.substring(at + LISTENING.length()).strip();
           output.say(
               "rank %d waits for a debugger at 127.0.0.1:%s on %s"
-                  .formatted(assignment.rank(), port, HostName.get()));
+                  .formatted(rank, port, HostName.get()));
           break;
         }
       }
@@ -84,14 +101,14 @@ record RankWatcher(
   }
 
   private boolean failsToStart() throws InterruptedException {
-    for (long waited = 0; waited < PATIENCE_MILLIS && process.isAlive(); ) {
-      if (greeting.await(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-        return false;
+    for (long waited = 0; waited < PATIENCE_MILLIS && logbook.isEmpty(); ) {
+      if (process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+        return process.exitValue() == 1 && logbook.isEmpty();
       }
       // A JVM on a busy machine is slow to start, but while it is silent nothing is held up.
       waited += hasOutput() ? POLL_MILLIS : 0;
     }
-    return !process.isAlive() && process.exitValue() == 1 && greeting.getCount() > 0;
+    return false;
   }
 
   private boolean hasOutput() {

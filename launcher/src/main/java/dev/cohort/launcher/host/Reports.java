@@ -8,7 +8,7 @@ public interface Reports {
   /** The culprit of a failure for which no rank is to blame. */
   int NOBODY = -1;
 
-  /** A rank's JVM is up, and takes part in surveys. */
+  /** A rank's JVM is up. This is said again once it has a lifeline, and so hears surveys. */
   void started(int rank);
 
   /** A rank says what it is doing. */

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks all ranks of a job what they are doing. Several surveys may be under way at once. */
 final class Surveys {
-  private record Survey(BitSet awaited, Map<Integer, String> answers) {}
+  private record Survey(
+      int number, boolean detailed, BitSet awaited, Map<Integer, String> answers) {}
 
   private final int ranks;
   private final List<? extends Orders> hosts;
@@ -27,8 +28,14 @@ final class Surveys {
     this.hosts = hosts;
   }
 
-  synchronized void started(int rank) {
-    live.set(rank, !exited.get(rank));
+  /** Awaits a rank's answers from now on, and repeats the questions that it may have missed. */
+  void started(int rank) {
+    List<Survey> missed;
+    synchronized (this) {
+      live.set(rank, !exited.get(rank));
+      missed = open.values().stream().filter(survey -> survey.awaited.get(rank)).toList();
+    }
+    missed.forEach(this::ask);
   }
 
   synchronized void exited(int rank) {
@@ -59,20 +66,22 @@ final class Surveys {
    * Waits a time at most for the answers, and returns them in the form that {@link Watch} takes.
    */
   List<@Nullable String> take(boolean detailed, long nanos) throws InterruptedException {
-    Survey survey = new Survey(new BitSet(), new HashMap<>());
-    int number;
+    Survey survey;
     synchronized (this) {
-      survey.awaited.or(live);
-      number = count++;
-      open.put(number, survey);
+      survey = new Survey(count++, detailed, (BitSet) live.clone(), new HashMap<>());
+      open.put(survey.number, survey);
     }
-    for (Orders host : hosts) {
-      host.survey(number, detailed);
-    }
-    return collect(number, survey, nanos);
+    ask(survey);
+    return collect(survey, nanos);
   }
 
-  private synchronized List<@Nullable String> collect(int number, Survey survey, long nanos)
+  private void ask(Survey survey) {
+    for (Orders host : hosts) {
+      host.survey(survey.number, survey.detailed);
+    }
+  }
+
+  private synchronized List<@Nullable String> collect(Survey survey, long nanos)
       throws InterruptedException {
     long start = System.nanoTime();
     for (long left = nanos;
@@ -80,7 +89,7 @@ final class Surveys {
         left = nanos - (System.nanoTime() - start)) {
       TimeUnit.NANOSECONDS.timedWait(this, left);
     }
-    open.remove(number);
+    open.remove(survey.number);
     List<@Nullable String> answers = new ArrayList<>();
     for (int rank = 0; rank < ranks; rank++) {
       String missing = survey.awaited.get(rank) ? Watch.SILENT : "";

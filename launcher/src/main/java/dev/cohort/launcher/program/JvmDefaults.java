@@ -45,6 +45,11 @@ final class JvmDefaults {
       options.add("-XX:MaxRAMPercentage=100");
       options.add("-XX:ErgoHeapSizeLimit=" + heap(host, ranks) / MIB + "m");
     }
+    // Three times the usual: what a JVM runs only to start is then not compiled on the ranks'
+    // cores.
+    options.add("-XX:Tier3InvocationThreshold=600");
+    options.add("-XX:Tier3MinInvocationThreshold=300");
+    options.add("-XX:Tier3CompileThreshold=6000");
     // The JIT sometimes takes these for cold, and then each long copy allocates three wrappers.
     options.add("-XX:CompileCommand=quiet");
     options.add("-XX:CompileCommand=inline,jdk.internal.foreign.HeapMemorySegmentImpl*::*");

@@ -8,13 +8,15 @@ import org.jspecify.annotations.Nullable;
  * A process's place in its job. Our launcher tells it in system properties, which, unlike the
  * environment, the processes that a rank starts do not inherit.
  *
+ * @param job the job's name
  * @param rank the process's rank
  * @param size the number of ranks in the job
  * @param program the number of its program among the job's
  * @param binding the list of the processors to which it binds itself, or empty
  * @param host what the job has on this host
  */
-public record Assignment(int rank, int size, int program, String binding, HostShare host) {
+public record Assignment(
+    String job, int rank, int size, int program, String binding, HostShare host) {
   private static final String PREFIX = "cohort.job.";
 
   /**
@@ -35,13 +37,15 @@ public record Assignment(int rank, int size, int program, String binding, HostSh
     HostShare host =
         new HostShare(
             Path.of(text("folder")), number("ranksOnHost"), number("processors"), text("unbound"));
-    return new Assignment(number("rank"), number("size"), number("program"), text("binding"), host);
+    return new Assignment(
+        text("name"), number("rank"), number("size"), number("program"), text("binding"), host);
   }
 
   /** Returns the options that give a JVM this assignment. */
   public List<String> jvmOptions() {
     return List.of(
         option("folder", host.folder),
+        option("name", job),
         option("rank", rank),
         option("size", size),
         option("program", program),

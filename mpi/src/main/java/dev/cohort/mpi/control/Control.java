@@ -22,8 +22,8 @@ public interface Control {
   Optional<String> parent();
 
   /**
-   * Tells whether all ranks are known to be on this host, with one {@link #sharedMemoryFile}. All
-   * ranks get the same answer. If it is false, they may still turn out to be.
+   * Tells whether all ranks are known to be on this host, with one {@link #folder}. All ranks get
+   * the same answer. If it is false, they may still turn out to be.
    */
   boolean isOnOneHost();
 
@@ -39,10 +39,10 @@ public interface Control {
   }
 
   /**
-   * Returns the path for the job's shared memory on this host, in a folder that only the owner can
-   * open. The ranks create the file. It is removed when the job ends, however it ends.
+   * Returns the job's folder on this host, which only the owner can open. It is removed when the
+   * job ends, however it ends.
    */
-  Path sharedMemoryFile();
+  Path folder();
 
   /**
    * Publishes a value, which all ranks see after the next {@link #barrier}. A key has at most 40
@@ -55,6 +55,11 @@ public interface Control {
 
   /** Waits for all ranks of the job. It throws if the job fails meanwhile. */
   void barrier();
+
+  /** A {@link #barrier} that publishes nothing, for a job that {@link #isOnOneHost}. */
+  default void meet() {
+    barrier();
+  }
 
   /**
    * Registers what to do when another rank of the job fails while this JVM lives on, as it does

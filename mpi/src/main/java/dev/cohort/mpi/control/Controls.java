@@ -17,9 +17,7 @@ public final class Controls {
   public static Control forProcess() {
     Assignment assignment = Assignment.ofThisProcess();
     if (assignment != null) {
-      Lifeline lifeline = Lifeline.of(assignment);
-      PmiClient pmi = new PmiClient(lifeline.connectPmi());
-      return new ProcessControl(pmi.store(), assignment, pmi, lifeline);
+      return OwnLauncher.of(assignment).begin();
     }
     if (Starter.offersPmi(System.getenv())) {
       return ForeignLauncher.begin();
@@ -77,7 +75,7 @@ public final class Controls {
     System.err.print(failure.report());
     Assignment assignment = Assignment.ofThisProcess();
     if (assignment != null) {
-      Lifeline.of(assignment).spoil(failure.status());
+      OwnLauncher.of(assignment).spoil(failure.status());
     }
   }
 }

@@ -1,35 +1,27 @@
 package dev.cohort.mpi.control;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /**
- * A file that a rank leaves when it exits by its own choice. Java gives the launcher the same
- * status for {@code System.exit(137)} as for SIGKILL.
+ * What a rank notes in its logbook when it exits by its own choice. Java gives the launcher the
+ * same status for {@code System.exit(137)} as for SIGKILL.
  */
 public final class ExitNote implements Runnable {
-  private final Path file;
+  private final Logbook.Pen logbook;
 
-  private ExitNote(Path file) {
-    this.file = file;
+  private ExitNote(Logbook.Pen logbook) {
+    this.logbook = logbook;
   }
 
-  /** Tells whether a rank that has ended left its note in the job's folder. */
-  public static boolean exists(Path folder, int rank) {
-    return Files.exists(file(folder, rank));
-  }
-
-  static void leaveAtExit(Assignment assignment) {
-    ExitNote note = new ExitNote(file(assignment.folder(), assignment.rank()));
-    Runtime.getRuntime().addShutdownHook(new Thread(note, "cohort-exit"));
+  static void leaveAtExit(Logbook.Pen logbook) {
+    Runtime.getRuntime().addShutdownHook(new Thread(new ExitNote(logbook), "cohort-exit"));
   }
 
   @Override
   public void run() {
     try {
       if (!isSignalled()) {
-        Files.createFile(file);
+        logbook.note(Logbook.Entry.EXITING);
       }
     } catch (IOException | OutOfMemoryError ignored) {
       // The launcher then goes by the status alone.
@@ -44,9 +36,5 @@ public final class ExitNote implements Runnable {
       }
     }
     return false;
-  }
-
-  private static Path file(Path folder, int rank) {
-    return folder.resolve("exit-" + rank);
   }
 }

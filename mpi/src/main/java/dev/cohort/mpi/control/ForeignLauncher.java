@@ -28,7 +28,6 @@ final class ForeignLauncher implements Supervisor {
   private final PmiChannel channel = new PmiDescriptor(variable("PMI_FD"));
   private final Guard guard = new Guard();
   private final PmiClient pmi = new PmiClient(channel);
-  private final String job;
   private final JobFolder folder;
   private final Assignment assignment;
   private boolean inUse;
@@ -39,13 +38,13 @@ final class ForeignLauncher implements Supervisor {
       pmi.put("job", JobFolder.newJobName());
     }
     pmi.barrier();
-    job = pmi.get("job");
+    String job = pmi.get("job");
     try {
       // Hosts may share a temporary folder.
       Path path = JobFolder.pathFor(job + "-" + Integer.toHexString(HostName.get().hashCode()));
       guard.removesAfterDeath(path);
       folder = JobFolder.share(path, MEMBER + rank, Processors.allowed(), pmi::barrier);
-      assignment = new Assignment(rank, variable("PMI_SIZE"), pmi.program(), "", census(path));
+      assignment = new Assignment(job, rank, variable("PMI_SIZE"), pmi.program(), "", census(path));
     } catch (IOException | MpiException e) {
       throw abort(1, e);
     }
@@ -62,6 +61,11 @@ final class ForeignLauncher implements Supervisor {
       }
     }
     return ofThisProcess.newControl();
+  }
+
+  @Override
+  public PmiClient pmi() {
+    return pmi;
   }
 
   @Override
@@ -84,7 +88,7 @@ final class ForeignLauncher implements Supervisor {
   }
 
   @Override
-  public synchronized void finish(PmiClient client) {
+  public synchronized void finish() {
     inUse = false;
     if (exiting) {
       leave();
@@ -94,7 +98,7 @@ final class ForeignLauncher implements Supervisor {
   private synchronized Control newControl() {
     inUse = true;
     pmi.forgetKeys();
-    return new ProcessControl(job, assignment, pmi, this);
+    return new ProcessControl(assignment, this);
   }
 
   /** A rank that has used sessions finishes in a shutdown hook too, before or after this one. */

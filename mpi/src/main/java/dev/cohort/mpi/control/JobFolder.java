@@ -150,10 +150,6 @@ public final class JobFolder implements AutoCloseable {
     }
   }
 
-  static Path memoryIn(Path folder) {
-    return folder.resolve("memory");
-  }
-
   /** Returns where the folder is. */
   public Path path() {
     return path;

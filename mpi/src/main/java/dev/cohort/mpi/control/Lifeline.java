@@ -8,47 +8,45 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A process's second connection to its launcher, which lasts as long as the process. It carries the
- * cause of an abort, and surveys. Its end means that the launcher was killed, so the process cleans
- * up and goes.
+ * A process's lasting connection to its launcher. It carries the cause of an abort, and surveys.
+ * Its end means that the launcher was killed, so the process cleans up and goes.
  */
-final class Lifeline implements Runnable, Supervisor {
+final class Lifeline implements Runnable {
+  /** A process that ends well within this time is spared the cost of its first socket. */
+  private static final long YOUTH_NANOS = 500_000_000;
+
   private static final int DEATH_MILLIS = 300;
 
-  private static @Nullable Lifeline ofThisProcess;
-
   private final Assignment assignment;
-  private final PmiSocket channel;
   private final LastWords lastWords;
   private final Semaphore spoilHeard = new Semaphore(0);
+  private final Thread watcher = new Thread(this, "cohort-lifeline");
   private volatile @Nullable Function<Boolean, String> status;
+  private @Nullable PmiSocket channel;
 
   private Lifeline(Assignment assignment) {
     this.assignment = assignment;
     lastWords = new LastWords(assignment.rank());
-    channel = connectPmi();
-    try {
-      // The answer ensures that the launcher takes no exit of the program for a JVM's failed start.
-      channel.send(PmiMessage.of("started"));
-      channel.receive();
-    } catch (IOException e) {
-      throw abandon();
-    }
   }
 
-  /** Returns this process's lifeline, and opens it if need be. */
-  static synchronized Lifeline of(Assignment assignment) {
-    if (ofThisProcess == null) {
-      ofThisProcess = new Lifeline(assignment);
-      Thread watcher = new Thread(ofThisProcess, "cohort-lifeline");
-      watcher.setDaemon(true);
-      watcher.start();
+  static Lifeline start(Assignment assignment) {
+    var lifeline = new Lifeline(assignment);
+    lifeline.watcher.setDaemon(true);
+    lifeline.watcher.start();
+    return lifeline;
+  }
+
+  private synchronized PmiSocket channel() throws IOException {
+    if (channel == null) {
+      channel = connect();
+      channel.send(PmiMessage.of("lifeline"));
+      LockSupport.unpark(watcher);
     }
-    return ofThisProcess;
+    return channel;
   }
 
   /** Opens a connection to the launcher, and says whose it is. */
-  PmiSocket connectPmi() {
+  PmiSocket connect() {
     try {
       PmiSocket connection = PmiSocket.connect(JobFolder.socketIn(assignment.folder()));
       connection.send(PmiMessage.of("hello").with("rank", assignment.rank()));
@@ -60,16 +58,16 @@ final class Lifeline implements Runnable, Supervisor {
   }
 
   /** Asks the launcher to end the job, and waits for it to end this process. It never returns. */
-  @Override
-  public Error abort(int status, Throwable cause) {
+  Error abort(int status, Throwable cause) {
     try {
       System.out.flush();
       System.err.flush();
       Failure failure = Failure.of(assignment.rank(), status, cause);
-      channel.send(
-          PmiMessage.of("abort")
-              .with("exitcode", failure.status())
-              .withText("message", failure.message()));
+      channel()
+          .send(
+              PmiMessage.of("abort")
+                  .with("exitcode", failure.status())
+                  .withText("message", failure.message()));
     } catch (IOException e) {
       throw abandon();
     } catch (RuntimeException | Error e) {
@@ -81,15 +79,9 @@ final class Lifeline implements Runnable, Supervisor {
     }
   }
 
-  @Override
-  public void finish(PmiClient pmi) {
-    pmi.finish();
-  }
-
-  /** Gives the job an exit status for the case that it otherwise succeeds. */
   void spoil(int status) {
     try {
-      channel.send(PmiMessage.of("spoil").with("exitcode", status));
+      channel().send(PmiMessage.of("spoil").with("exitcode", status));
       // The launcher must have read it before it sees this process exit.
       spoilHeard.acquireUninterruptibly();
     } catch (IOException e) {
@@ -99,11 +91,13 @@ final class Lifeline implements Runnable, Supervisor {
 
   @Override
   public void run() {
+    LockSupport.parkNanos(YOUTH_NANOS);
     try {
-      channel.pollRarely();
+      PmiSocket launcher = channel();
+      launcher.pollRarely();
       while (true) {
         try {
-          answer(channel.receive());
+          answer(launcher.receive());
         } catch (OutOfMemoryError e) {
           // The program will meet it too. This thread must stay, to notice the launcher's end.
           LockSupport.parkNanos(100_000_000);
@@ -111,11 +105,12 @@ final class Lifeline implements Runnable, Supervisor {
       }
     } catch (IOException e) {
       throw abandon();
+    } catch (OutOfMemoryError e) {
+      lastWords.haltAfter(e);
     }
   }
 
-  @Override
-  public void onSurvey(Function<Boolean, String> status) {
+  void onSurvey(Function<Boolean, String> status) {
     this.status = status;
   }
 
@@ -131,8 +126,9 @@ final class Lifeline implements Runnable, Supervisor {
     } catch (RuntimeException | Error ignored) {
       // A rank that cannot say what it is doing counts as busy.
     }
-    channel.send(
-        PmiMessage.of("answer").with("survey", message.word("number")).withText("text", text));
+    channel()
+        .send(
+            PmiMessage.of("answer").with("survey", message.word("number")).withText("text", text));
   }
 
   /** Does what the launcher no longer can. It never returns. */

@@ -21,11 +21,6 @@ final class PmiClient {
     store = ask(PmiMessage.of("get_my_kvsname"), "name the job").word("kvsname");
   }
 
-  /** Returns the name of the job's key-value store. */
-  String store() {
-    return store;
-  }
-
   void put(String key, String value) {
     String word = PmiMessage.encode(value);
     for (int piece = 0; piece * PIECE < word.length(); piece++) {

@@ -8,7 +8,6 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * PMI messages on a Unix socket. One thread may send while another receives.
@@ -17,12 +16,9 @@ import java.util.concurrent.locks.LockSupport;
  * 300 ms while any thread is blocked in a system call.
  */
 public final class PmiSocket implements PmiChannel {
-  private static final long SHORTEST_PAUSE_NANOS = 50_000;
-  private static final long LONGEST_PAUSE_NANOS = 100_000_000;
-
   private final SocketChannel channel;
   private final ByteBuffer input = ByteBuffer.allocate(1024).flip();
-  private long shortestRead = SHORTEST_PAUSE_NANOS;
+  private long shortestRead = Pauses.SHORTEST_NANOS;
 
   /** Wraps a connection, which may be blocking or not. */
   public PmiSocket(SocketChannel channel) {
@@ -36,13 +32,15 @@ public final class PmiSocket implements PmiChannel {
       channel.configureBlocking(false);
       return new PmiSocket(channel);
     } finally {
-      restore(interrupted);
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 
   /** Has the thread that receives, which calls this, look only ten times a second from now on. */
   void pollRarely() {
-    shortestRead = LONGEST_PAUSE_NANOS;
+    shortestRead = Pauses.LONGEST_NANOS;
   }
 
   @Override
@@ -74,29 +72,16 @@ public final class PmiSocket implements PmiChannel {
     channel.close();
   }
 
-  /** Moves at least one byte. The pauses grow with the wait, so they add little to it. */
+  /** Moves at least one byte. */
   private void transfer(ByteBuffer buffer, boolean write) throws IOException {
-    long start = System.nanoTime();
-    boolean interrupted = false;
-    try {
+    try (var pauses = new Pauses(write ? Pauses.SHORTEST_NANOS : shortestRead)) {
       int moved;
       while ((moved = write ? channel.write(buffer) : channel.read(buffer)) == 0) {
-        interrupted |= Thread.interrupted();
-        long waited = System.nanoTime() - start;
-        long shortest = write ? SHORTEST_PAUSE_NANOS : shortestRead;
-        LockSupport.parkNanos(Math.clamp(waited / 8, shortest, LONGEST_PAUSE_NANOS));
+        pauses.take();
       }
       if (moved < 0) {
         throw new EOFException("the other end closed the connection");
       }
-    } finally {
-      restore(interrupted);
-    }
-  }
-
-  private static void restore(boolean interrupted) {
-    if (interrupted) {
-      Thread.currentThread().interrupt();
     }
   }
 }

@@ -9,21 +9,17 @@ import java.util.function.Function;
 
 /** The control of a rank that is a process of some launcher. */
 final class ProcessControl implements Control {
-  private final String job;
   private final Assignment assignment;
-  private final PmiClient pmi;
   private final Supervisor supervisor;
 
-  ProcessControl(String job, Assignment assignment, PmiClient pmi, Supervisor supervisor) {
-    this.job = job;
+  ProcessControl(Assignment assignment, Supervisor supervisor) {
     this.assignment = assignment;
-    this.pmi = pmi;
     this.supervisor = supervisor;
   }
 
   @Override
   public String job() {
-    return job;
+    return assignment.job();
   }
 
   @Override
@@ -67,23 +63,28 @@ final class ProcessControl implements Control {
   }
 
   @Override
-  public Path sharedMemoryFile() {
-    return JobFolder.memoryIn(assignment.folder());
+  public Path folder() {
+    return assignment.folder();
   }
 
   @Override
   public void put(String key, String value) {
-    pmi.put(key, value);
+    supervisor.pmi().put(key, value);
   }
 
   @Override
   public String get(String key) {
-    return pmi.get(key);
+    return supervisor.pmi().get(key);
   }
 
   @Override
   public void barrier() {
-    pmi.barrier();
+    supervisor.pmi().barrier();
+  }
+
+  @Override
+  public void meet() {
+    supervisor.meet();
   }
 
   @Override
@@ -103,6 +104,6 @@ final class ProcessControl implements Control {
 
   @Override
   public void finish() {
-    supervisor.finish(pmi);
+    supervisor.finish();
   }
 }

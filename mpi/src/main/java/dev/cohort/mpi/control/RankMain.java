@@ -14,8 +14,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The main class of a launched rank. It opens the lifeline before the program's first line runs, so
- * that no rank outlives its launcher, and it reports whatever the program throws.
+ * The main class of a launched rank. It starts the {@link Lifeline} before the program's first line
+ * runs, so that no rank outlives its launcher, and it reports whatever the program throws.
  */
 public final class RankMain {
   /** What to tell the user of a program that needs a facade. */
@@ -30,14 +30,14 @@ public final class RankMain {
 
   /** Takes the program's main class, and then the program's arguments. */
   public static void main(String[] words) {
-    Lifeline lifeline = begin();
-    Class<?> program = load(words[0], lifeline);
+    OwnLauncher launcher = begin();
+    Class<?> program = load(words[0], launcher);
     try {
       call(program, arguments(words));
     } catch (InvocationTargetException e) {
-      throw lifeline.abort(1, explained(Objects.requireNonNullElse(e.getCause(), e)));
+      throw launcher.abort(1, explained(Objects.requireNonNullElse(e.getCause(), e)));
     } catch (ReflectiveOperationException | RuntimeException | Error e) {
-      throw lifeline.abort(1, explained(e));
+      throw launcher.abort(1, explained(e));
     }
   }
 
@@ -66,27 +66,26 @@ public final class RankMain {
     return Objects.requireNonNull(Assignment.ofThisProcess(), "only the launcher starts a rank");
   }
 
-  private static Lifeline begin() {
+  private static OwnLauncher begin() {
     Assignment assignment = assignment();
-    ExitNote.leaveAtExit(assignment);
-    Lifeline lifeline = Lifeline.of(assignment);
+    OwnLauncher launcher = OwnLauncher.of(assignment);
     if (!assignment.binding().isEmpty()) {
       try {
         Processors.bindTo(assignment.binding());
       } catch (IOException e) {
-        throw lifeline.abort(1, cannotStart(String.valueOf(e.getMessage())));
+        throw launcher.abort(1, cannotStart(String.valueOf(e.getMessage())));
       }
     }
-    return lifeline;
+    return launcher;
   }
 
-  private static Class<?> load(String name, Lifeline lifeline) {
+  private static Class<?> load(String name, OwnLauncher launcher) {
     try {
       return Class.forName(name, false, ClassLoader.getSystemClassLoader());
     } catch (ClassNotFoundException e) {
-      throw lifeline.abort(1, cannotStart("there is no class " + name + " on the class path"));
+      throw launcher.abort(1, cannotStart("there is no class " + name + " on the class path"));
     } catch (RuntimeException | Error e) {
-      throw lifeline.abort(1, explained(e));
+      throw launcher.abort(1, explained(e));
     }
   }
 

@@ -39,11 +39,11 @@ final class ThreadJob {
     return List.copyOf(controls);
   }
 
-  private synchronized Path memoryFile() {
+  private synchronized Path openFolder() {
     if (folder == null) {
       folder = JobFolder.create(JobFolder.pathFor(name)).removedAtExit();
     }
-    return JobFolder.memoryIn(folder.path());
+    return folder.path();
   }
 
   private synchronized void end(int rank) {
@@ -120,8 +120,8 @@ final class ThreadJob {
     }
 
     @Override
-    public Path sharedMemoryFile() {
-      return memoryFile();
+    public Path folder() {
+      return openFolder();
     }
 
     @Override

@@ -10,7 +10,6 @@ import dev.cohort.mpi.transport.route.Hosts;
 import dev.cohort.mpi.transport.route.Router;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -64,7 +63,7 @@ public final class Relations {
     this.engine = engine;
     this.router = router;
     self = new Address(control.job(), control.rank());
-    folder = Objects.requireNonNull(control.sharedMemoryFile().getParent());
+    folder = control.folder();
     spareProcessors = control.processors() - control.ranksOnHost();
     names = new Names(folder);
   }

@@ -91,7 +91,8 @@ public final class Express {
   }
 
   /**
-   * Lets the ranks that share this processor run, if a receive may succeed after that. The lock must be free.
+   * Lets the ranks that share this processor run, if a receive may succeed after that. The lock
+   * must be free.
    *
    * @param turn how often the caller has yielded; below 0, it keeps its processor
    */

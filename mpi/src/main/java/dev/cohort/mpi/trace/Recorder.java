@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +72,7 @@ public final class Recorder {
   /** Returns the recorder of this process, which may run MPI several times over. */
   public static synchronized Recorder of(Control control) {
     if (ofThisProcess == null) {
-      Path folder = Objects.requireNonNull(control.sharedMemoryFile().getParent());
+      Path folder = control.folder();
       try {
         ofThisProcess =
             new Recorder(

@@ -49,8 +49,8 @@ class ThreadJobTest {
 
   @Test
   void theFolderGoesWithTheLastRank() throws IOException {
-    Path file = Files.createFile(first.sharedMemoryFile());
-    assertThat(second.sharedMemoryFile()).isEqualTo(file);
+    Path file = Files.createFile(first.folder().resolve("memory"));
+    assertThat(second.folder()).isEqualTo(file.getParent());
     first.abort(1, new IllegalStateException());
     first.finish();
     assertThat(file).exists();

@@ -43,7 +43,7 @@ public final class Hosts {
    * first rank to come writes a nonce into the folder, and those that read the same one share it.
    */
   static void publish(Control control) throws IOException {
-    var roll = control.sharedMemoryFile().resolveSibling("host").toFile();
+    var roll = control.folder().resolve("host").toFile();
     byte[] nonce = Secret.draw().reveal().getBytes(UTF_8);
     try (var out = new FileOutputStream(roll, true);
         var in = new FileInputStream(roll)) {

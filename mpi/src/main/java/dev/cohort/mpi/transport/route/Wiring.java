@@ -84,10 +84,7 @@ public final class Wiring {
   /** Opens the transports for some hosts, which may be parts of the real ones. */
   private Router open(Hosts hosts, Hosts real) throws IOException {
     int rank = control.rank();
-    Path file = control.sharedMemoryFile();
-    if (!hosts.isOne()) {
-      file = file.resolveSibling("memory-" + hosts.of(rank));
-    }
+    Path file = control.folder().resolve(hosts.isOne() ? "memory" : "memory-" + hosts.of(rank));
     int[] neighbors = hosts.ranksWith(rank);
     List<Address> members = new ArrayList<>();
     for (int neighbor : neighbors) {
@@ -102,7 +99,11 @@ public final class Wiring {
         tcp = newTcp(self, memory.doorbell());
         control.put(cardKey(self), listen(tcp, real.isOne()).text());
       }
-      control.barrier();
+      if (tcp == null && control.isOnOneHost()) {
+        control.meet();
+      } else {
+        control.barrier();
+      }
     } catch (IOException | RuntimeException e) {
       var router = new Router(hosts, settings, memory, tcp);
       router.abandon();

@@ -68,6 +68,15 @@ class ContractorTest extends CommandFixture {
   }
 
   @Test
+  void aJobThatSbatchWouldSendToAnotherClusterIsRefused() throws Exception {
+    write("Main.java", "void main() {}");
+    environment.put("SLURM_CLUSTERS", "other");
+    assertThat(cohort("submit", "--slurm", "Main.java").failure(1))
+        .contains("default cluster: unset SLURM_CLUSTERS");
+    assertThat(client.jobs()).isEmpty();
+  }
+
+  @Test
   void theFirstSubmitStartsAnExecutiveWhichLeavesWhenIdle() throws Exception {
     use(work.resolve("own"));
     environment.put("COHORT_IDLE_SECONDS", "1");

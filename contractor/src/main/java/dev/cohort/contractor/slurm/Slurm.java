@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 /**
  * Slurm's commands, as a user would run them.
  *
- * @param environment that user's, which chooses the cluster, the partition and the like
+ * @param environment that user's, which chooses the partition and the like
  */
 public record Slurm(Map<String, String> environment) {
   /** What stands for the state of a job that Slurm no longer lists. */
@@ -44,6 +44,13 @@ public record Slurm(Map<String, String> environment) {
 
   /** Returns the command that would submit a job, or refuses one that no node could hold. */
   public List<String> commandFor(Order order, Function<List<String>, ContractorException> refusal) {
+    for (String variable : List.of("SBATCH_CLUSTERS", "SLURM_CLUSTERS")) {
+      // The job's number would be that of some other job on the cluster that questions go to.
+      if (environment.containsKey(variable)) {
+        throw new ContractorException(
+            "jobs are followed only on Slurm's default cluster: unset " + variable);
+      }
+    }
     int processors = order.needs().processors();
     List<String> words = new ArrayList<>(List.of("sbatch", "--parsable", "--no-requeue"));
     words.addAll(List.of("--output=/dev/null", "--job-name=" + order.work().name()));

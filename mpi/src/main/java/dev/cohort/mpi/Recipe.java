@@ -167,11 +167,11 @@ final class Recipe {
     if (!collective.hasRoot()) {
       return Role.BOTH;
     }
-    if (comm.isInter() && (root == Mpi.ROOT || root == Mpi.PROC_NULL)) {
-      return root == Mpi.ROOT ? Role.ROOT : Role.NEITHER;
+    Role role = Role.of(comm, root);
+    if (role.hasBlock) {
+      Arguments.requireRank(comm.context, ErrorClass.ROOT, "root", root);
     }
-    Arguments.requireRank(comm.context, ErrorClass.ROOT, "root", root);
-    return !comm.isInter() && root == comm.rank() ? Role.BOTH : Role.LEAF;
+    return role;
   }
 
   private Use use(Role role, boolean inPlace) {

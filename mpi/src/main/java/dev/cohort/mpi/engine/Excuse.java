@@ -31,8 +31,7 @@ public final class Excuse implements Receive.Consumer {
     String why = String.valueOf(error.getMessage()).replace("this rank", "rank " + rank);
     why = why.startsWith(ELSEWHERE) ? why : ELSEWHERE + why;
     byte[] text = why.substring(0, Math.min(why.length(), MOST_CHARS)).getBytes(UTF_8);
-    var payload = new Span();
-    payload.wrap(text, 0, text.length);
+    Span payload = Span.over(text, text.length);
     return message.from(payload, 0, text.length).to(peer, envelope, Signature.failed(error), false);
   }
 

@@ -43,8 +43,7 @@ public final class ObjectReceive extends Operation {
     if (message != null) {
       byte[] room = roomFor(message);
       bytes = room;
-      var span = new Span();
-      span.wrap(room, 0, room.length);
+      Span span = Span.over(room, room.length);
       Receive receive = new Receive(span).from(message, TypeMap.OBJECT_ELEMENT);
       receive.upTo(room.length);
       startChild(receive, engine);

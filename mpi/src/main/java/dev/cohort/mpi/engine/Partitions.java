@@ -26,8 +26,7 @@ public final class Partitions extends Operation {
     this.into = into;
     this.peer = peer;
     this.context = context;
-    var words = new Span();
-    words.wrap(header, 0, HEADER_WORDS * Long.BYTES);
+    Span words = Span.over(header, HEADER_WORDS * Long.BYTES);
     headerReceive = new Receive(words).into(words, 0, words.bytes(), null);
     engine.startPart(this, headerReceive.from(peer, headerEnvelope, 0));
   }
@@ -35,8 +34,7 @@ public final class Partitions extends Operation {
   /** Sends the header, in the background. */
   public static void announce(
       Engine engine, int peer, long envelope, int partitions, long bytesEach, int firstTag) {
-    var words = new Span();
-    words.wrap(new long[] {partitions, bytesEach, firstTag}, 0, HEADER_WORDS * Long.BYTES);
+    Span words = Span.over(new long[] {partitions, bytesEach, firstTag}, HEADER_WORDS * Long.BYTES);
     Send send = new Send(words).from(words, 0, words.bytes()).to(peer, envelope, 0, false);
     engine.startInBackground(send, send);
   }

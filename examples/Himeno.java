@@ -90,7 +90,7 @@ final class Himeno {
           for (int i = 0; i < 3; i++) {
             residual = grid.sweep();
           }
-          grid.sweepsPerSecond(Math.min(seconds, 2)); // The JIT compiles the kernel meanwhile.
+          grid.sweepsPerSecond(seconds); // The JIT compiles the kernel meanwhile.
           double flops = 34.0 * (nx - 2) * (nx - 2) * (2 * nx - 2) * grid.sweepsPerSecond(seconds);
           if (world.rank() == 0) {
             System.out.printf(

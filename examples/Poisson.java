@@ -53,7 +53,7 @@ final class Poisson {
           }
           var grid = new Poisson(world, edge);
           int iterations = grid.solve();
-          grid.medianSeconds(Math.min(seconds, 2)); // The JIT compiles meanwhile.
+          grid.medianSeconds(seconds); // The JIT compiles meanwhile.
           double micros = 1e6 * grid.medianSeconds(seconds);
           if (world.rank() == 0) {
             System.out.printf(

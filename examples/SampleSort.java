@@ -48,7 +48,7 @@ final class SampleSort {
             throw world.abort(2, "give at least " + SAMPLES + " keys for each rank");
           }
           var sorter = new SampleSort(world, total);
-          sorter.medianSeconds(Math.min(seconds, 2)); // The JIT compiles meanwhile.
+          sorter.medianSeconds(seconds); // The JIT compiles meanwhile.
           double micros = 1e6 * sorter.medianSeconds(seconds);
           long checksum = sorter.checksum();
           if (world.rank() == 0) {

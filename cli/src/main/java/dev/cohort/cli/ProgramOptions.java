@@ -49,7 +49,7 @@ final class ProgramOptions {
   @Parameters(
       index = "0",
       paramLabel = "PROGRAM",
-      description = "A source file, a class name or a jar.")
+      description = "A source file, a class name, a jar, or MODULE/CLASS.")
   private String program = "";
 
   @Parameters(index = "1..*", paramLabel = "ARG", description = "The program's arguments.")

@@ -40,6 +40,16 @@ class CleanupTest extends CommandFixture {
   }
 
   @Test
+  void ranksWhoseHeapsWereFullAtFirstGoOnAndEndWithAKilledLauncher() throws Exception {
+    run = start(runCommand("-n 2 -Xmx16m", Programs.Recovers.class)).reading();
+    processes = run.awaitProcesses("rank0", "rank1");
+    assertThat(run.out().lines()).contains("6");
+    assertThat(run.err()).isEmpty();
+    run.process.toHandle().destroyForcibly();
+    awaitAllGone();
+  }
+
+  @Test
   void aLauncherThatIsKilledAfterItsRanksLeavesNothing() throws Exception {
     startWaiting("inside");
     signal("STOP", run.process.toHandle());

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.stream.IntStream;
 
 /** The programs that the tests launch. */
 @SuppressWarnings("SystemExitOutsideMain")
@@ -129,17 +130,39 @@ final class Programs {
     void main() {
       Mpi.run(
           _ -> {
-            for (int length = 1 << 16; ; ) {
-              try {
-                Object[] piece = new Object[length];
-                piece[0] = hoard;
-                hoard = piece;
-              } catch (OutOfMemoryError e) {
-                if ((length /= 16) == 0) {
-                  throw e;
-                }
-              }
-            }
+            throw fillHeap();
+          });
+    }
+
+    static OutOfMemoryError fillHeap() {
+      for (int length = 1 << 16; ; ) {
+        try {
+          Object[] piece = new Object[length];
+          piece[0] = hoard;
+          hoard = piece;
+        } catch (OutOfMemoryError e) {
+          if ((length /= 16) == 0) {
+            return e;
+          }
+        }
+      }
+    }
+  }
+
+  /** Has a full heap while the library sets up what it has put off, and then carries on. */
+  static class Recovers extends Leaks {
+    @Override
+    void main() {
+      Mpi.run(
+          world -> {
+            Thread.sleep(1); // It must be linked while there is room.
+            var _ = fillHeap();
+            Thread.sleep(1500);
+            hoard = null;
+            Thread.sleep(1000);
+            IO.println(world.allReduce(IntStream.of(1, 2).sum(), Op.SUM));
+            IO.println("rank" + world.rank() + " " + ProcessHandle.current().pid());
+            Thread.sleep(Long.MAX_VALUE);
           });
     }
   }

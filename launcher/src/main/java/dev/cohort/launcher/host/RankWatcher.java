@@ -31,6 +31,7 @@ record RankWatcher(
 
   private static final long POLL_MILLIS = 20;
   private static final long LONGEST_POLL_MILLIS = 1000;
+  private static final int INTERRUPTED = 130;
   private static final int LONGEST_PREAMBLE = 1 << 20;
   private static final String LISTENING = "Listening for transport dt_socket at address:";
 
@@ -44,10 +45,14 @@ record RankWatcher(
       if (debugged) {
         announceDebugger();
       }
-      if (failsToStart()) {
+      awaitStart();
+      if (diedAtStart(1)) {
         reports.fail(rank, new Failure(1, label + "java cannot start: " + complaint()));
       } else {
-        output.attach(rank, readsInput, process.getInputStream(), process.getErrorStream());
+        // A JVM that Ctrl-C meets before it is up prints errors about itself.
+        if (!diedAtStart(INTERRUPTED)) {
+          output.attach(rank, readsInput, process.getInputStream(), process.getErrorStream());
+        }
         follow();
       }
     } catch (IOException e) {
@@ -100,15 +105,18 @@ record RankWatcher(
     }
   }
 
-  private boolean failsToStart() throws InterruptedException {
-    for (long waited = 0; waited < PATIENCE_MILLIS && logbook.isEmpty(); ) {
-      if (process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-        return process.exitValue() == 1 && logbook.isEmpty();
-      }
+  private void awaitStart() throws InterruptedException {
+    long waited = 0;
+    while (waited < PATIENCE_MILLIS
+        && logbook.isEmpty()
+        && !process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
       // A JVM on a busy machine is slow to start, but while it is silent nothing is held up.
       waited += hasOutput() ? POLL_MILLIS : 0;
     }
-    return false;
+  }
+
+  private boolean diedAtStart(int status) {
+    return !process.isAlive() && process.exitValue() == status && logbook.isEmpty();
   }
 
   private boolean hasOutput() {

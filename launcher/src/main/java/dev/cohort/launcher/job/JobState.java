@@ -201,7 +201,8 @@ final class JobState implements Reports {
       String when =
           begun[rank] == mostBegun
               ? "before the end of Mpi.run or of a session, or without MPI.Finalize"
-              : "without calling Mpi.run, where the other ranks wait for it";
+              : "without calling Mpi.run%s, where other ranks wait for it"
+                  .formatted(begun[rank] > 0 ? " again" : "");
       blame(rank, 1, "exited early, " + when);
     }
   }

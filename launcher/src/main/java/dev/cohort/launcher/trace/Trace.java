@@ -44,7 +44,8 @@ public final class Trace {
       throw new LaunchException("there is no folder " + folder + " for the trace");
     }
     if (Files.isDirectory(file) || !Files.isWritable(Files.exists(file) ? file : folder)) {
-      throw new LaunchException("cannot write the trace " + file);
+      String why = Files.isDirectory(file) ? "it is a folder" : "you may not write there";
+      throw new LaunchException("cannot write the trace " + file + ": " + why);
     }
   }
 

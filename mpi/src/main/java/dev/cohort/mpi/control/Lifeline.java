@@ -1,5 +1,7 @@
 package dev.cohort.mpi.control;
 
+import dev.cohort.mpi.os.Headroom;
+import java.io.File;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -19,6 +21,11 @@ final class Lifeline implements Runnable {
 
   private final Assignment assignment;
   private final LastWords lastWords;
+  private final Headroom room = new Headroom();
+
+  /** It goes when the launcher is killed, which shows that with no socket. */
+  private final File folder;
+
   private final Semaphore spoilHeard = new Semaphore(0);
   private final Thread watcher = new Thread(this, "cohort-lifeline");
   private volatile @Nullable Function<Boolean, String> status;
@@ -27,6 +34,7 @@ final class Lifeline implements Runnable {
   private Lifeline(Assignment assignment) {
     this.assignment = assignment;
     lastWords = new LastWords(assignment.rank());
+    folder = assignment.folder().toFile();
   }
 
   static Lifeline start(Assignment assignment) {
@@ -91,7 +99,12 @@ final class Lifeline implements Runnable {
 
   @Override
   public void run() {
-    LockSupport.parkNanos(YOUTH_NANOS);
+    do {
+      LockSupport.parkNanos(YOUTH_NANOS);
+      if (!folder.exists()) {
+        throw abandon();
+      }
+    } while (!room.isThere());
     try {
       PmiSocket launcher = channel();
       launcher.pollRarely();
@@ -105,8 +118,8 @@ final class Lifeline implements Runnable {
       }
     } catch (IOException e) {
       throw abandon();
-    } catch (OutOfMemoryError e) {
-      lastWords.haltAfter(e);
+    } catch (Error e) {
+      lastWords.haltAfter(e); // A rank with no lifeline could outlive its launcher.
     }
   }
 

@@ -2,6 +2,7 @@ package dev.cohort.mpi.control;
 
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
+import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
@@ -83,7 +84,9 @@ public final class RankMain {
     try {
       return Class.forName(name, false, ClassLoader.getSystemClassLoader());
     } catch (ClassNotFoundException e) {
-      throw launcher.abort(1, cannotStart("there is no class " + name + " on the class path"));
+      String hint = new File(name + ".java").isFile() ? "; to run its source, add .java" : "";
+      throw launcher.abort(
+          1, cannotStart("there is no class " + name + " on the class path" + hint));
     } catch (RuntimeException | Error e) {
       throw launcher.abort(1, explained(e));
     }

@@ -1,5 +1,6 @@
 package dev.cohort.mpi.engine;
 
+import dev.cohort.mpi.os.Headroom;
 import dev.cohort.mpi.transport.Daemon;
 import dev.cohort.mpi.transport.Doorbell;
 
@@ -28,6 +29,7 @@ final class ProgressHelper implements Runnable {
   private final Engine engine;
   private final Doorbell doorbell;
   private final Daemon thread;
+  private final Headroom roomToLink = new Headroom();
 
   private int background;
   private int ticksLeft;
@@ -94,11 +96,13 @@ final class ProgressHelper implements Runnable {
   @Override
   public void run() {
     try {
-      long grownUp = System.nanoTime() + Doorbell.YOUTH_NANOS;
       long nanos = DORMANT_NANOS;
-      for (long youth; (youth = grownUp - System.nanoTime()) > 0; nanos = work()) {
-        doorbell.doze(Math.min(nanos, youth));
-      }
+      do {
+        long grownUp = System.nanoTime() + Doorbell.YOUTH_NANOS;
+        for (long youth; (youth = grownUp - System.nanoTime()) > 0; nanos = work()) {
+          doorbell.doze(Math.min(nanos, youth));
+        }
+      } while (!roomToLink.isThere());
       engine.lock.issuePassesAfter(TURNS_FOR_PASS);
       for (; ; nanos = work()) {
         doorbell.sleep(nanos);

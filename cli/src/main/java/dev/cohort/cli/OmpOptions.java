@@ -4,6 +4,7 @@ import dev.cohort.launcher.JavaCommand;
 import dev.cohort.launcher.JobPart;
 import dev.cohort.omp.Omp;
 import dev.cohort.omp.runtime.Settings;
+import dev.cohort.omp.translate.Nodes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -71,17 +72,7 @@ final class OmpOptions {
     classPath.addFirst(JavaCommand.entryOf(Omp.class));
     int ranks = part.ranks() == JobPart.ALL_SLOTS && (checksRaces || oneSlot) ? 1 : part.ranks();
     if (ranks != 1) {
-      // Inlined into each other, these take seconds to compile, on cores that the program needs.
-      for (String each :
-          List.of(
-              "replica.*",
-              "wire.Post",
-              "wire.Elements",
-              "Meetings",
-              "Regions*",
-              "page.BarrierNotices")) {
-        options.add("-XX:CompileCommand=dontinline,dev.cohort.omp.cluster." + each + "::*");
-      }
+      options.addAll(Nodes.jvmOptions());
     }
     OmpPreprocessor preprocessor = new OmpPreprocessor(ranks != 1 || stats, checksRaces);
     return new JobPart(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cohort.launcher.LaunchException;
 import dev.cohort.launcher.Preprocessor;
+import dev.cohort.omp.translate.Nodes;
 import dev.cohort.omp.translate.Reach;
 import dev.cohort.omp.translate.TranslationException;
 import dev.cohort.omp.translate.Translator;
@@ -22,8 +23,6 @@ import javax.tools.JavaFileObject;
  * @param checksRaces whether to watch the program for races
  */
 record OmpPreprocessor(boolean onNodes, boolean checksRaces) implements Preprocessor {
-  private static final String CLUSTER_MAIN = "dev.cohort.omp.cluster.ClusterMain";
-
   @Override
   public Optional<List<JavaFileObject>> sources(
       Path file, Path root, List<Path> classPath, List<String> javacOptions) throws IOException {
@@ -59,6 +58,6 @@ record OmpPreprocessor(boolean onNodes, boolean checksRaces) implements Preproce
     if (checksRaces) {
       throw new LaunchException("--check-races runs on one node: leave out -n and --stats");
     }
-    return Optional.of(CLUSTER_MAIN);
+    return Optional.of(Nodes.STARTER);
   }
 }

@@ -1,6 +1,6 @@
 package dev.cohort.contractor.program;
 
-import dev.cohort.contractor.wire.Ignition;
+import dev.cohort.launcher.program.RankCommand;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,7 +21,8 @@ public final class JvmProbe {
     if (header.jvmOptions().isEmpty()) {
       return;
     }
-    List<String> words = new ArrayList<>(List.of(Ignition.JAVA, "-XX:+UnlockDiagnosticVMOptions"));
+    List<String> words =
+        new ArrayList<>(List.of(RankCommand.JAVA, "-XX:+UnlockDiagnosticVMOptions"));
     header.jvmOptions().stream().filter(option -> !option.matches(UNTRIED)).forEach(words::add);
     words.add(LAST);
     Process java = new ProcessBuilder(words).redirectErrorStream(true).start();

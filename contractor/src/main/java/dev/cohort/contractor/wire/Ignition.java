@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.cohort.contractor.ContractorException;
 import dev.cohort.launcher.JavaCommand;
 import dev.cohort.launcher.program.Executable;
+import dev.cohort.launcher.program.RankCache;
+import dev.cohort.launcher.program.RankCommand;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -26,10 +28,6 @@ public final class Ignition {
 
   /** The property that tells a job's processes the executive's class path. */
   public static final String CLASS_PATH = "cohort.executive.path";
-
-  /** This JDK's {@code java}. */
-  public static final String JAVA =
-      Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
   /** The executive serves later submits too, so it keeps no more of the first one's variables. */
   private static final String KEPT_VARIABLES =
@@ -98,15 +96,15 @@ public final class Ignition {
 
   /** Returns the command that runs one of this module's own programs. */
   public static List<String> java(String mainClass, String... arguments) {
-    List<String> words = new ArrayList<>(List.of(JAVA));
+    List<String> words = new ArrayList<>(List.of(RankCommand.JAVA));
     words.addAll(
         List.of("-XX:TieredStopAtLevel=1", "-XX:+NeverActAsServerClassMachine", "-Xms16m"));
     words.add("-XX:-ShrinkHeapInSteps");
     words.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-XX:+DisplayVMOutputToStderr"));
     words.addAll(List.of("-Xlog:disable", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8"));
-    String rankCache = System.getProperty("cohort.rank.cache");
+    String rankCache = System.getProperty(RankCache.PROPERTY);
     if (rankCache != null) {
-      words.add("-Dcohort.rank.cache=" + rankCache);
+      words.add("-D" + RankCache.PROPERTY + "=" + rankCache);
     }
     words.addAll(List.of("-cp", String.join(File.pathSeparator, classPath()), mainClass));
     words.addAll(List.of(arguments));

@@ -14,8 +14,9 @@ import java.util.List;
  * The ahead-of-time cache from which ranks start, if the {@code cohort} script has made one. A
  * cache serves only class paths that begin with its own, so the program that it records is here.
  */
-final class RankCache {
-  private static final String PROPERTY = "cohort.rank.cache";
+public final class RankCache {
+  /** The property that names the cache. */
+  public static final String PROPERTY = "cohort.rank.cache";
 
   /** Other options may make a JVM reject the cache, and then it starts slower than with none. */
   private static final List<String> HARMLESS_OPTIONS =

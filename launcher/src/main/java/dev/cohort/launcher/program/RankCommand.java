@@ -20,6 +20,10 @@ import java.util.jar.Manifest;
 
 /** The command of the ranks that run one program on this host. */
 public final class RankCommand {
+  /** This JDK's {@code java}. */
+  public static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
   /** The character set in which a JVM reads its command line. */
   static final Charset COMMAND_CHARSET = Charset.forName(System.getProperty("sun.jnu.encoding"));
 
@@ -65,7 +69,7 @@ public final class RankCommand {
   /** Returns the command of a rank, which has a number among those of this host too. */
   public ProcessBuilder of(Assignment assignment, int rankOnHost) {
     List<String> words = new ArrayList<>();
-    words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    words.add(JAVA);
     if (task.debugs(assignment.rank())) {
       words.add("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:0");
     }

@@ -258,7 +258,7 @@ static int bare_init(int *argc, char ***argv, int level, int *provided)
 #define MPI_Wait(...) bare_wait()
 #define MPI_Barrier(comm) (crowd ? meet() : move(&nothing, &nothing, NULL, 0))
 #define MPI_Bcast(data, n, type, root, comm) \
-    (sizeof *(data) != sizeof(element) ? (void)PMPI_Bcast(data, n, type, root, comm) \
+    (sizeof *(data) != sizeof(element) || size(n) < 8 ? (void)PMPI_Bcast(data, n, type, root, comm) \
      : self == root ? move(data, NULL, NULL, size(n)) : move(NULL, data, NULL, size(n)))
 #define MPI_Reduce(from, into, n, type, op, root, comm) \
     (self == root ? move(NULL, into, from, size(n)) : move(from, NULL, NULL, size(n)))

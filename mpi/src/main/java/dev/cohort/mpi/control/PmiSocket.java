@@ -6,6 +6,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 
@@ -25,15 +26,17 @@ public final class PmiSocket implements PmiChannel {
     this.channel = channel;
   }
 
+  /** Connects. An interrupt only stays set. */
   static PmiSocket connect(Path socket) throws IOException {
-    boolean interrupted = Thread.interrupted();
-    try {
-      SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(socket));
-      channel.configureBlocking(false);
-      return new PmiSocket(channel);
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
+    try (var pauses = new Pauses(Pauses.SHORTEST_NANOS)) {
+      while (true) {
+        try {
+          SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(socket));
+          channel.configureBlocking(false);
+          return new PmiSocket(channel);
+        } catch (ClosedByInterruptException e) {
+          pauses.take();
+        }
       }
     }
   }

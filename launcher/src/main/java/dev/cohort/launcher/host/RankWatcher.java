@@ -9,6 +9,7 @@ import dev.cohort.mpi.control.Logbook;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -31,9 +32,11 @@ record RankWatcher(
 
   private static final long POLL_MILLIS = 20;
   private static final long LONGEST_POLL_MILLIS = 1000;
-  private static final int INTERRUPTED = 130;
   private static final int LONGEST_PREAMBLE = 1 << 20;
   private static final String LISTENING = "Listening for transport dt_socket at address:";
+
+  /** The statuses after SIGINT, SIGKILL and SIGTERM. */
+  private static final Set<Integer> ENDED = Set.of(130, 137, 143);
 
   private static final List<String> SAYS_NOTHING =
       List.of(
@@ -46,11 +49,11 @@ record RankWatcher(
         announceDebugger();
       }
       awaitStart();
-      if (diedAtStart(1)) {
+      if (diedAtStart(Set.of(1))) {
         reports.fail(rank, new Failure(1, label + "java cannot start: " + complaint()));
       } else {
-        // A JVM that Ctrl-C meets before it is up prints errors about itself.
-        if (!diedAtStart(INTERRUPTED)) {
+        // A JVM that is ended before it is up complains of that, or repeats another's complaint.
+        if (!diedAtStart(ENDED)) {
           output.attach(rank, readsInput, process.getInputStream(), process.getErrorStream());
         }
         follow();
@@ -115,8 +118,8 @@ record RankWatcher(
     }
   }
 
-  private boolean diedAtStart(int status) {
-    return !process.isAlive() && process.exitValue() == status && logbook.isEmpty();
+  private boolean diedAtStart(Set<Integer> statuses) {
+    return !process.isAlive() && statuses.contains(process.exitValue()) && logbook.isEmpty();
   }
 
   private boolean hasOutput() {

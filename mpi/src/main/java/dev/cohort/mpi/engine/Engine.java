@@ -373,7 +373,11 @@ public final class Engine implements AutoCloseable {
     }
     try {
       polls++;
-      return progress();
+      boolean moved = progress();
+      if (!moved && !waiting.takesTurns()) {
+        transport.prepare();
+      }
+      return moved;
     } finally {
       hold.release();
     }

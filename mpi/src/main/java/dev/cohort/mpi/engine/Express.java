@@ -199,6 +199,9 @@ public final class Express {
       if (polls == POLLS || engine.waiting.takesTurns()) {
         return TOO_EARLY;
       }
+      if (outbox != null) {
+        outbox.prepare();
+      }
       Thread.onSpinWait();
     }
   }

@@ -112,6 +112,10 @@ final class Outbox {
     link.expectSend();
   }
 
+  void prepare() {
+    link.prepare();
+  }
+
   /** Flushes the link, or sees to it that the next progress does. */
   void onPut(boolean more) {
     if (more) {

@@ -36,6 +36,11 @@ public interface Link {
   /** Hints that a frame like the last will soon be sent. */
   default void expectSend() {}
 
+  /**
+   * Spends a moment of a wait on making the next frames quicker to send, if they are like the last.
+   */
+  default void prepare() {}
+
   /** Makes sure that the receiver will notice the frames sent so far. */
   void flush();
 

@@ -35,6 +35,9 @@ public interface Transport extends AutoCloseable {
     return 0;
   }
 
+  /** Calls {@link Link#prepare} on the links that gain by it. */
+  default void prepare() {}
+
   /** Hears that no thread will poll until the doorbell rings, or for a while. */
   default void rest() {}
 

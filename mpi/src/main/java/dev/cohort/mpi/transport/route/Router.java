@@ -75,6 +75,11 @@ public final class Router implements Transport {
   }
 
   @Override
+  public void prepare() {
+    memory.prepare();
+  }
+
+  @Override
   public void rest() {
     if (tcp != null) {
       tcp.rest();

@@ -67,7 +67,17 @@ final class LaneWriter extends Lane implements Link {
     peer.announce();
     // A long frame is written without reading its lines, so taking them early would be wasted.
     if (cleared - position < CLEAR_AHEAD / 4 && lastLength < SHORTEST_STREAM) {
-      clearAhead();
+      clearUpTo(Math.min(position + CLEAR_AHEAD, knownHead + ringBytes));
+    }
+  }
+
+  @Override
+  public void prepare() {
+    long limit = Math.min(position + lastLength + SLOT, cleared + Layout.PREPARED_AT_ONCE);
+    if (cleared < limit && hasPassed(limit - ringBytes)) {
+      clearUpTo(limit);
+    } else if (position == lastChunk) {
+      bulk.prepare();
     }
   }
 
@@ -113,7 +123,7 @@ final class LaneWriter extends Lane implements Link {
     if (start == FULL) {
       return FULL;
     }
-    long chunk = bulk.lend(this, start + SLOT);
+    long chunk = bulk.lend(this, start + SLOT, bytes);
     if (chunk == BulkSpace.NONE) {
       // Wait for chunks that this receiver holds, but never for another rank's.
       return hasPassed(lastChunk) ? sendInline(kind, a, b, c, payload, from, longestInline) : FULL;
@@ -151,8 +161,7 @@ final class LaneWriter extends Lane implements Link {
   /**
    * Takes the next lines from the reader's cache together, while it is busy with the last frame.
    */
-  private void clearAhead() {
-    long limit = Math.min(position + CLEAR_AHEAD, knownHead + ringBytes);
+  private void clearUpTo(long limit) {
     for (; cleared < limit; cleared += SLOT) {
       memory.set(at(cleared), 0);
     }

@@ -19,6 +19,9 @@ final class Layout {
   /** Words that different ranks write lie this far apart, as processors fetch lines in pairs. */
   static final int APART = 2 * LINE;
 
+  /** A writer takes so much from its reader's cache between two polls. */
+  static final int PREPARED_AT_ONCE = 8 * LINE;
+
   private static final int PAGE = 4096;
   private static final int ALL_LANES_BYTES = 8 << 20;
   private static final int ALL_CHUNKS = (24 << 20) / CHUNK_BYTES;

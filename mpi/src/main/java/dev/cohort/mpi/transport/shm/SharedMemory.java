@@ -11,6 +11,7 @@ import dev.cohort.mpi.transport.Transport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** One rank's view of a shared file. All its members must open it before any of them connects. */
@@ -28,6 +29,7 @@ public final class SharedMemory implements Transport {
   private final Seats seats;
   private final long callerCount;
   private final LaneReader[] readers;
+  private final List<LaneWriter> writers = new ArrayList<>();
   private int callers;
 
   /** Opens the file. The members include this rank, and come in the same order on all of them. */
@@ -81,7 +83,16 @@ public final class SharedMemory implements Transport {
     }
     int turn = memory.getAndAdd(origin + layout.callerCount(to), 1);
     memory.getAndSet(origin + layout.caller(to, turn), self + 1);
-    return new LaneWriter(memory, layout, self, to, bulk);
+    var writer = new LaneWriter(memory, layout, self, to, bulk);
+    writers.add(writer);
+    return writer;
+  }
+
+  @Override
+  public void prepare() {
+    for (int i = 0; i < writers.size(); i++) {
+      writers.get(i).prepare();
+    }
   }
 
   @Override

@@ -93,6 +93,10 @@ class SharedMemoryTest {
       };
       for (int step = 0; step < 40_000; step++) {
         int to = random.nextInt(2);
+        // Some waits are long enough for preparing all that a sender may.
+        for (int polls = random.nextInt(1 << random.nextInt(10)); polls > 0; polls--) {
+          sender.memory.prepare();
+        }
         if (random.nextInt(10) < (step / 1000 % 2 == 0 ? 8 : 3)) {
           boolean sent = ends[to].send(links[to], random, random.nextInt(1 << random.nextInt(17)));
           assertThat(sent || !ends[to].expected.isEmpty()).as("an empty lane has room").isTrue();

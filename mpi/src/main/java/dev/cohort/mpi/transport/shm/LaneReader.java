@@ -19,6 +19,9 @@ final class LaneReader extends Lane implements Source {
   private final FrameHandler handler;
   private long released;
 
+  /** Whether the frame that was last looked at has its payload in a chunk. */
+  private boolean inBulk;
+
   /** How much of the ring a poll reads: the next frame is likely as long as the last. */
   private int watched;
 
@@ -42,19 +45,12 @@ final class LaneReader extends Lane implements Source {
 
   private void deliver(long mark) {
     long frame = at(position);
-    boolean inBulk = inBulk(mark);
     int bytes = bytes(mark);
-    long payload = inBulk ? memory.origin() + memory.get(frame + PAYLOAD) : frame + PAYLOAD;
+    inBulk = inBulk(mark);
     long b = memory.get(frame + B);
     long c = memory.get(frame + C);
-    handler.onFrame(kind(mark), a(mark), b, c, memory.segment(), payload, bytes);
-    if (inBulk) {
-      watched = 0;
-      position += SLOT;
-      release();
-    } else {
-      skip(bytes);
-    }
+    handler.onFrame(kind(mark), a(mark), b, c, memory.segment(), payload(), bytes);
+    skip(bytes);
   }
 
   @Override
@@ -66,8 +62,9 @@ final class LaneReader extends Lane implements Source {
   private int compare(long mark, int kind, int a, long b) {
     long frame = at(position);
     int bytes = bytes(mark);
+    inBulk = inBulk(mark);
     boolean expected =
-        mark == mark(kind, false, bytes, a)
+        mark == mark(kind, inBulk, bytes, a)
             && memory.get(frame + B) == b
             && memory.get(frame + C) == bytes;
     return expected ? bytes : OTHER;
@@ -80,16 +77,17 @@ final class LaneReader extends Lane implements Source {
 
   @Override
   public long payload() {
-    return at(position) + PAYLOAD;
+    long inLane = at(position) + PAYLOAD;
+    return inBulk ? memory.origin() + memory.get(inLane) : inLane;
   }
 
   @Override
   public void skip(int bytes) {
-    int length = (int) (after(position, bytes) - position);
+    int length = (int) (after(position, inBulk ? 0 : bytes) - position);
     watched = length <= LONGEST_WATCHED ? length : 0;
     position += length;
     // A writer that lacks room waits for a chunk or for over half the ring, so it hears of both.
-    if (position - released >= ringBytes / 4) {
+    if (inBulk || position - released >= ringBytes / 4) {
       release();
     }
   }

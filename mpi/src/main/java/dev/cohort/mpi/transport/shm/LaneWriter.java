@@ -7,8 +7,16 @@ import dev.cohort.mpi.os.Mapping;
 import dev.cohort.mpi.os.Vendor;
 import dev.cohort.mpi.transport.Link;
 
-/** The sending end of a lane. Short payloads travel in the lane, and long ones in bulk space. */
+/**
+ * The sending end of a lane. Short payloads travel in the lane, and long ones in bulk space.
+ *
+ * <p>A processor that reads a frame of several lines fetches those behind it too. That speeds a
+ * stream, but takes from the writer the lines of a frame that is yet to come. So after a pause such
+ * a frame has its payload in a chunk, where nothing follows it.
+ */
 final class LaneWriter extends Lane implements Link {
+  private static final int LONGEST_INLINE = 4096;
+  private static final int LONGEST_LONE = 2 * Layout.LINE - PAYLOAD;
   private static final int SHORTEST_STREAM = 2048;
   private static final int SHORTEST_PIECE = 1024;
   private static final int CLEAR_AHEAD = 24 * Layout.LINE;
@@ -21,6 +29,9 @@ final class LaneWriter extends Lane implements Link {
   private long knownHead;
   private int lastLength;
 
+  /** Whether this rank has waited, or heard from the reader, since its last frame. */
+  private boolean paused;
+
   /** The slots from the position up to this one have no mark. */
   private long cleared;
 
@@ -30,12 +41,12 @@ final class LaneWriter extends Lane implements Link {
   LaneWriter(Mapping memory, Layout layout, int sender, int receiver, BulkSpace bulk) {
     super(memory, layout, layout.lane(sender, receiver), receiver);
     this.bulk = bulk;
-    this.longestInline = ringBytes / 8;
+    this.longestInline = Math.min(ringBytes / 8, LONGEST_INLINE);
   }
 
   @Override
   public int send(int kind, int a, long b, long c, Span payload, long from, long bytes) {
-    return bytes <= longestInline
+    return bytes <= (paused ? LONGEST_LONE : longestInline)
         ? sendInline(kind, a, b, c, payload, from, (int) bytes)
         : sendInBulk(kind, a, b, c, payload, from, (int) Math.min(bytes, CHUNK_BYTES));
   }
@@ -54,6 +65,7 @@ final class LaneWriter extends Lane implements Link {
   /** These stores take the frame's lines from the reader's cache while this core goes on. */
   @Override
   public void expectSend() {
+    paused = true;
     if (lastLength <= LONGEST_FORESEEN) {
       long end = Math.min(position + lastLength, knownHead + ringBytes);
       for (long line = position; line < end; line += Layout.LINE) {
@@ -73,6 +85,7 @@ final class LaneWriter extends Lane implements Link {
 
   @Override
   public void prepare() {
+    paused = true;
     long limit = Math.min(position + lastLength + SLOT, cleared + Layout.PREPARED_AT_ONCE);
     if (cleared < limit && hasPassed(limit - ringBytes)) {
       clearUpTo(limit);
@@ -106,14 +119,7 @@ final class LaneWriter extends Lane implements Link {
     if (start == FULL) {
       return FULL;
     }
-    long frame = at(start);
-    if (bytes >= SHORTEST_STREAM) {
-      payload.stream(from, bytes, memory.segment(), frame + PAYLOAD);
-    } else if (bytes > Long.BYTES) {
-      payload.pack(from, bytes, memory.segment(), frame + PAYLOAD);
-    } else if (bytes > 0) {
-      memory.set(frame + PAYLOAD, payload.packWord(from, bytes));
-    }
+    write(payload, from, bytes, at(start) + PAYLOAD);
     publish(start, (int) (after(start, bytes) - start), mark(kind, false, bytes, a), b, c);
     return bytes;
   }
@@ -126,13 +132,25 @@ final class LaneWriter extends Lane implements Link {
     long chunk = bulk.lend(this, start + SLOT, bytes);
     if (chunk == BulkSpace.NONE) {
       // Wait for chunks that this receiver holds, but never for another rank's.
-      return hasPassed(lastChunk) ? sendInline(kind, a, b, c, payload, from, longestInline) : FULL;
+      return bytes <= longestInline || hasPassed(lastChunk)
+          ? sendInline(kind, a, b, c, payload, from, Math.min(bytes, longestInline))
+          : FULL;
     }
     lastChunk = start + SLOT;
-    payload.stream(from, bytes, memory.segment(), chunk);
+    write(payload, from, bytes, chunk);
     memory.set(at(start) + PAYLOAD, chunk - memory.origin());
     publish(start, SLOT, mark(kind, true, bytes, a), b, c);
     return bytes;
+  }
+
+  private void write(Span payload, long from, int bytes, long to) {
+    if (bytes >= SHORTEST_STREAM) {
+      payload.stream(from, bytes, memory.segment(), to);
+    } else if (bytes > Long.BYTES) {
+      payload.pack(from, bytes, memory.segment(), to);
+    } else if (bytes > 0) {
+      memory.set(to, payload.packWord(from, bytes));
+    }
   }
 
   /** Returns the position at which a frame fits in one piece, with a slot to spare, or FULL. */
@@ -156,6 +174,7 @@ final class LaneWriter extends Lane implements Link {
     }
     position = end;
     lastLength = length;
+    paused = false;
   }
 
   /**

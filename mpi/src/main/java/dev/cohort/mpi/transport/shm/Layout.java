@@ -36,7 +36,7 @@ final class Layout {
   Layout(int ranks) {
     this.ranks = ranks;
     deskBytes = (int) roundUp(Doorbell.BYTES + 4L * (2 + ranks), APART) + APART;
-    ringBytes = Integer.highestOneBit(Math.clamp(ALL_LANES_BYTES / ranks / ranks, 1024, 64 << 10));
+    ringBytes = Integer.highestOneBit(Math.clamp(ALL_LANES_BYTES / ranks / ranks, 1024, 256 << 10));
     chunksPerRank = Math.clamp(ALL_CHUNKS / ranks, 4, 32);
     lanes = (long) ranks * deskBytes;
     chunks = roundUp(lane(ranks, 0), PAGE);

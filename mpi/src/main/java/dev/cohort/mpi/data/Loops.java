@@ -25,6 +25,8 @@ final class Loops extends Kernel {
       Objects.requireNonNullElse(
           Template.constant(MethodHandles.lookup(), 1, Operator.class), Operator.SUM);
   private static final int SHIFT = TYPE.shift;
+  private static final int PAGE = 4096;
+  private static final int FETCHED_AHEAD = 8;
 
   private static final ValueLayout.OfShort SHORT =
       ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(LITTLE_ENDIAN);
@@ -34,6 +36,9 @@ final class Loops extends Kernel {
       ValueLayout.JAVA_INT_UNALIGNED.withOrder(LITTLE_ENDIAN);
   private static final ValueLayout.OfLong LONG =
       ValueLayout.JAVA_LONG_UNALIGNED.withOrder(LITTLE_ENDIAN);
+
+  @SuppressWarnings("UnusedVariable") // The JIT drops a load whose value goes nowhere.
+  private static long fetched;
 
   @Override
   void gather(
@@ -62,13 +67,29 @@ final class Loops extends Kernel {
     }
     int index = (int) (offset >> SHIFT);
     int skip = (int) (stride >> SHIFT);
-    if (step == TYPE.size) {
+    if (stride % PAGE == 0) {
+      scatterAcrossPages(storage, index, skip, count, from, at, step);
+    } else if (step == TYPE.size) {
       for (int i = 0; i < count; i++, index += skip)
         set(storage, index, load(TYPE, from, at + ((long) i << SHIFT)));
     } else {
       for (int i = 0; i < count; i++, index += skip)
         set(storage, index, load(TYPE, from, at + i * step));
     }
+  }
+
+  /**
+   * Elements that are whole pages apart crowd into a few sets of each cache, and so miss it. Loads
+   * overlap their misses better than stores do.
+   */
+  private static void scatterAcrossPages(
+      Object array, int index, int skip, int count, MemorySegment from, long at, long step) {
+    long ahead = 0;
+    for (int i = 0; i < count; i++, index += skip) {
+      if (i + FETCHED_AHEAD < count) ahead += get(array, index + FETCHED_AHEAD * skip);
+      set(array, index, load(TYPE, from, at + i * step));
+    }
+    fetched = ahead;
   }
 
   private static void copy(

@@ -23,7 +23,11 @@ struct ring {
     _Atomic long *freed_by_peer, *freed_here;
 };
 
-static struct ring rings[] = {{24, 8, 512}, {1144, 8, 32}, {8 << 10, LINE, 8}, {CHUNK, LINE, 32}};
+static struct ring rings[] = {{24, 8, 512},   {120, 8, 512}, {504, 8, 512},       {1144, 8, 256},
+                              {2104, 8, 128}, {4152, 8, 64}, {8 << 10, LINE, 32}, {CHUNK, LINE, 32}};
+
+/* What was sent last, and how much of the room for the like this core has taken while it waited. */
+static struct { struct ring *ring; long bytes, taken; } last;
 
 /* Words travel in one cache line that both ranks write, which halves its crossings. */
 static struct { _Atomic long number; long word; } (*hot)[2];
@@ -49,9 +53,11 @@ static inline const void *receive_word(void)
     return &hot[!self][n & 1].word;
 }
 
-static inline struct ring *ring_for(long bytes)
+/* A stream's slots lie close, so that the reader fetches ahead. Others would lose their lines by that. */
+static inline struct ring *ring_for(long bytes, int streaming)
 {
     struct ring *r = rings;
+    if (!streaming && bytes > rings[1].room && bytes < 8 << 10) bytes = 8 << 10;
     while (r->room < bytes && r->room < CHUNK) r++;
     return r;
 }
@@ -70,10 +76,17 @@ static inline void publish(struct ring *r)
     atomic_store_explicit((_Atomic long *)at, ++r->sent, memory_order_release);
 }
 
+static inline void prepare(void)
+{
+    struct ring *r = last.ring;
+    for (int lines = 0; lines < 8 && last.taken < last.bytes; lines++, last.taken += LINE)
+        __builtin_prefetch(slot(r, r->out, r->sent + last.taken / CHUNK) + LINE + last.taken % CHUNK, 1);
+}
+
 static inline const void *next(struct ring *r)
 {
     char *at = slot(r, r->in, r->received);
-    await((_Atomic long *)at, r->received + 1);
+    while (atomic_load_explicit((_Atomic long *)at, memory_order_acquire) <= r->received) prepare();
     return at + r->header;
 }
 
@@ -106,12 +119,13 @@ static inline void take_piece(struct ring *r, char *into, const char *mine, long
 }
 
 /* Sends and receives in pieces, the last first: an application wrote it last and reads it last. */
-static inline void move_pieces(const char *from, char *into, const char *mine, long bytes)
+static inline void move_pieces(const char *from, char *into, const char *mine, long bytes, int streaming)
 {
-    struct ring *r = ring_for(bytes);
+    struct ring *r = ring_for(bytes, streaming);
     for (long at = (bytes - 1) & -CHUNK; at >= 0; at -= CHUNK) {
         long piece = least(CHUNK, bytes - at);
         if (from) put_piece(r, from + at, piece);
+        if (from && !streaming && bytes > LINE - r->header) last.ring = r, last.bytes = least(bytes, 4 * CHUNK), last.taken = 0;
         if (into) take_piece(r, into + at, mine ? mine + at : NULL, piece);
     }
 }
@@ -119,7 +133,7 @@ static inline void move_pieces(const char *from, char *into, const char *mine, l
 static inline void move(const void *from, void *into, const void *mine, long bytes)
 {
     if (bytes > 8) {
-        move_pieces(from, into, mine, bytes);
+        move_pieces(from, into, mine, bytes, 0);
         return;
     }
     if (from) send_word(from, bytes);
@@ -133,7 +147,7 @@ static inline void move(const void *from, void *into, const void *mine, long byt
 static inline void move_column(const element *from, element *into)
 {
     enum { ROWS = 1024, PIECE = 128 };
-    struct ring *r = ring_for(PIECE * sizeof(element));
+    struct ring *r = ring_for(PIECE * sizeof(element), 1);
     for (long first = 0; first < ROWS; first += PIECE) {
         element *packed = from ? claim(r) : (element *)next(r);
         for (long i = 0; i < PIECE; i++)
@@ -170,7 +184,7 @@ static inline void bare_post(void *into, int n)
 
 static inline void bare_wait(void)
 {
-    if (waits < posts) move_pieces(NULL, posted[waits % 64].into, NULL, posted[waits % 64].bytes), waits++;
+    if (waits < posts) move_pieces(NULL, posted[waits % 64].into, NULL, posted[waits % 64].bytes, 1), waits++;
 }
 
 /* Keeps one block, and swaps another. */
@@ -253,7 +267,7 @@ static int bare_init(int *argc, char ***argv, int level, int *provided)
 #define MPI_Init_thread bare_init
 #define MPI_Send(from, n, type, ...) bare_send(from, n, type)
 #define MPI_Recv(into, n, type, ...) bare_receive(into, n, type)
-#define MPI_Isend(from, n, ...) move_pieces((const char *)(from), NULL, NULL, size(n))
+#define MPI_Isend(from, n, ...) move_pieces((const char *)(from), NULL, NULL, size(n), 1)
 #define MPI_Irecv(into, n, ...) bare_post(into, n)
 #define MPI_Wait(...) bare_wait()
 #define MPI_Barrier(comm) (crowd ? meet() : move(&nothing, &nothing, NULL, 0))

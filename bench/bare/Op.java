@@ -1,0 +1,5 @@
+/** The operators of the examples. */
+enum Op {
+  SUM,
+  MAX
+}

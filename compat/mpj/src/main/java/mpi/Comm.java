@@ -2,13 +2,17 @@ package mpi;
 
 import static mpi.MPI.DIALECT;
 
+import dev.cohort.compat.Roles;
 import dev.cohort.compat.Views;
 import dev.cohort.mpi.Buf;
+import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.Message;
+import dev.cohort.mpi.Mpi;
 import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.ValueRequest;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -262,7 +266,8 @@ public class Comm {
     int wanted = DIALECT.tagIn(tag);
     try {
       if (datatype.isObjects()) {
-        return postObjects(new Part(buf, offset, count, datatype), from, wanted);
+        return postObjects(
+            ObjectArrays.target(buf, offset, count, datatype), datatype, from, wanted);
       }
       if (buf instanceof mpjbuf.Buffer packed) {
         return new Request(
@@ -276,14 +281,12 @@ public class Comm {
     }
   }
 
-  private Request postObjects(Part into, int source, int tag) {
-    ObjectArrays.Target target = into.target();
+  private Request postObjects(ObjectArrays.Target target, Datatype type, int source, int tag) {
     ValueRequest<Object[]> request = core.receiveObjectAsync(Object[].class, source, tag);
     return new Request(
         request,
         found ->
-            Status.ofObjects(
-                found, target.store(ObjectArrays.admitting(request::value)), into.type()));
+            Status.ofObjects(found, target.store(ObjectArrays.admitting(request::value)), type));
   }
 
   /** {@code MPI_Recv_init}. */
@@ -311,13 +314,42 @@ public class Comm {
     try {
       Buf<?> data = sendtype.message(sendbuf, sendoffset, sendcount);
       boolean aliased = sendbuf == recvbuf && !sendtype.isObjects();
-      var sending =
-          core.async().send(aliased ? Views.packed(data) : data, DIALECT.rankIn(dest), sendtag);
-      Status status = Recv(recvbuf, recvoffset, recvcount, recvtype, source, recvtag);
-      sending.await();
-      return status;
+      Buf<?> out = aliased ? Views.packed(data) : data;
+      int to = DIALECT.rankIn(dest);
+      int from = DIALECT.rankIn(source);
+      int wanted = DIALECT.tagIn(recvtag);
+      Supplier<Status> receive;
+      if (recvbuf instanceof mpjbuf.Buffer packed) {
+        receive = () -> receivePacked(packed, source, recvtag);
+      } else if (recvtype.isObjects()) {
+        var target = ObjectArrays.target(recvbuf, recvoffset, recvcount, recvtype);
+        receive = () -> postObjects(target, recvtype, from, wanted).Wait();
+      } else {
+        Buf<?> into = recvtype.view(recvbuf, recvoffset, recvcount);
+        return Status.of(core.sendReceive(out, to, sendtag, into, from, wanted), recvtype.unit);
+      }
+      // Data of unknown length takes two calls, and neither can be undone if the other is refused.
+      requireReceivable(from, wanted);
+      var sending = core.async().send(out, to, sendtag);
+      try {
+        return receive.get();
+      } finally {
+        sending.await();
+      }
     } catch (MpiException e) {
       throw Errhandler.raise(e);
+    }
+  }
+
+  private void requireReceivable(int source, int tag) {
+    int ranks = Roles.partners(core);
+    if ((source < 0 || source >= ranks) && source != Mpi.ANY_SOURCE && source != Mpi.PROC_NULL) {
+      throw new MpiException(
+          ErrorClass.RANK,
+          "Sendrecv: source " + source + " is not a rank from 0 to " + (ranks - 1));
+    }
+    if (tag < 0 && tag != Mpi.ANY_TAG) {
+      throw new MpiException(ErrorClass.TAG, "Sendrecv: tag " + tag + " is not 0 or more");
     }
   }
 

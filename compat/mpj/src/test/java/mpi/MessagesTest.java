@@ -7,8 +7,10 @@ import dev.cohort.junit.MpiTest;
 import dev.cohort.mpi.Buf;
 import dev.cohort.mpi.MpiException;
 import java.io.ObjectInputFilter;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import mpjbuf.Buffer;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 class MessagesTest {
   @MpiTest(ranks = 2)
@@ -142,6 +144,72 @@ class MessagesTest {
     Request unwanted = comm.Irecv(got, 0, 2, MPI.OBJECT, 0, 0);
     unwanted.Cancel();
     assertThat(unwanted.Wait().Test_cancelled()).isTrue();
+  }
+
+  @MpiTest(ranks = 1)
+  void aBadSendrecvSendsNothingAndTakesNothing(dev.cohort.mpi.Comm world) {
+    Intracomm comm = Intracomm.of(world);
+    for (Part good : oneOfEachKind(comm)) {
+      Object buf = good.buf();
+      Datatype type = good.type();
+      comm.Send(buf, 0, 1, type, 0, 2);
+      List<ThrowingCallable> calls =
+          List.of(
+              () -> comm.Sendrecv(buf, 0, 1, type, 0, 1, buf, 0, 1, type, 1, 2),
+              () -> comm.Sendrecv(buf, 0, 1, type, 0, 1, buf, 0, 1, type, -9, 2),
+              () -> comm.Sendrecv(buf, 0, 1, type, 0, 1, buf, 0, 1, type, 0, -9),
+              () -> comm.Sendrecv(buf, 0, 1, type, 0, 1, new long[0], 0, 1, type, 0, 2),
+              () -> comm.Sendrecv(buf, 0, 1, type, 0, 1, null, 0, 1, type, 0, 2),
+              () -> comm.Sendrecv(buf, 0, 1, type, 1, 1, buf, 0, 1, type, 0, 2),
+              () -> comm.Sendrecv(buf, 0, 1, type, 0, -9, buf, 0, 1, type, 0, 2),
+              () -> comm.Sendrecv_replace(buf, 0, 1, type, 0, 1, 1, 2));
+      for (ThrowingCallable call : calls) {
+        assertThatThrownBy(call).isInstanceOf(MPIException.class);
+      }
+      // A rank's messages come in order, so any that went astray is ahead of this one.
+      comm.Send(buf, 0, 1, type, 0, 3);
+      assertThat(comm.Recv(buf, 0, 1, type, 0, MPI.ANY_TAG).tag).isEqualTo(2);
+      assertThat(comm.Recv(buf, 0, 1, type, 0, MPI.ANY_TAG).tag).isEqualTo(3);
+    }
+  }
+
+  @MpiTest(ranks = 2)
+  void sendrecvSendsOneKindAndReceivesAnother(dev.cohort.mpi.Comm world) {
+    Intracomm comm = Intracomm.of(world);
+    int rank = comm.Rank();
+    for (int kinds = 0; kinds < 9; kinds++) {
+      int[] kindOf = {kinds / 3, kinds % 3};
+      Part out = oneOfEachKind(comm).get(kindOf[rank]);
+      Part in = oneOfEachKind(comm).get(kindOf[1 - rank]);
+      for (int peer : new int[] {1 - rank, MPI.PROC_NULL}) {
+        int source = peer == MPI.PROC_NULL ? peer : MPI.ANY_SOURCE;
+        Status status =
+            comm.Sendrecv(
+                out.buf(),
+                0,
+                1,
+                out.type(),
+                peer,
+                4,
+                in.buf(),
+                0,
+                1,
+                in.type(),
+                source,
+                MPI.ANY_TAG);
+        assertThat(status.source).isEqualTo(peer);
+        assertThat(status.Get_count(in.type())).isEqualTo(peer == MPI.PROC_NULL ? 0 : 1);
+      }
+    }
+  }
+
+  private static List<Part> oneOfEachKind(Comm comm) {
+    var packed = new Buffer(1);
+    comm.Pack(new byte[1], 0, 1, MPI.BYTE, packed, 0);
+    return List.of(
+        new Part(new int[1], 0, 1, MPI.INT),
+        new Part(new String[] {"a"}, 0, 1, MPI.OBJECT),
+        new Part(packed, 0, 1, MPI.PACKED));
   }
 
   @MpiTest(ranks = 1)

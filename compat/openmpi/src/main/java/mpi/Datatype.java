@@ -2,6 +2,7 @@ package mpi;
 
 import dev.cohort.compat.Lists;
 import dev.cohort.mpi.ErrorClass;
+import dev.cohort.mpi.MpiException;
 import java.util.Arrays;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -20,6 +21,7 @@ public final class Datatype implements Freeable, Cloneable {
   /** Whether the data consists of complex numbers. */
   boolean complex;
 
+  private final boolean predefined;
   private final Attributes attributes = new Attributes();
   private dev.cohort.mpi.@Nullable Datatype<?> core;
   private String name;
@@ -28,6 +30,7 @@ public final class Datatype implements Freeable, Cloneable {
     this.core = core;
     this.element = element;
     this.name = name;
+    predefined = !name.isEmpty(); // A derived type starts without a name.
     reachesBack = core != null && (core.trueLowerBound() < 0 || core.extent() < 0);
   }
 
@@ -159,6 +162,9 @@ public final class Datatype implements Freeable, Cloneable {
   /** {@code MPI_Type_free}. */
   @Override
   public void free() throws MPIException {
+    if (predefined) {
+      throw Guard.global().raise(new MpiException(ErrorClass.TYPE, name + " cannot be freed"));
+    }
     core = null;
   }
 

@@ -74,7 +74,9 @@ public final class Info implements Freeable, Cloneable {
   /** {@code MPI_Info_free}. */
   @Override
   public synchronized void free() throws MPIException {
-    hints = null;
+    if (this != MPI.INFO_ENV) {
+      hints = null;
+    }
   }
 
   /** Returns whether this is {@link MPI#INFO_NULL}, or has been freed. */

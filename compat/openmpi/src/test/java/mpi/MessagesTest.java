@@ -161,6 +161,28 @@ class MessagesTest {
     assertThat(copy.isNull()).isTrue();
   }
 
+  @MpiTest(ranks = 1)
+  void predefinedTypesCannotBeFreed(dev.cohort.mpi.Comm world) throws MPIException {
+    for (Datatype type : List.of(MPI.INT, MPI.PACKED, MPI.DOUBLE_COMPLEX, MPI.LONG_INT)) {
+      assertThat(classOf(type::free)).isEqualTo(MPI.ERR_TYPE);
+      Datatype copy = type.dup();
+      copy.setName(type.getName());
+      copy.free();
+      assertThat(copy.isNull()).isTrue();
+    }
+    assertThat(classOf(MPI.DATATYPE_NULL::free)).isEqualTo(MPI.ERR_TYPE);
+  }
+
+  @MpiTest(ranks = 1)
+  void otherPredefinedHandlesOutliveFree(dev.cohort.mpi.Comm world) throws MPIException {
+    assertThat(classOf(MPI.SUM::free)).isEqualTo(MPI.ERR_OP);
+    assertThat(MPI.SUM.isNull()).isFalse();
+    MPI.GROUP_EMPTY.free();
+    assertThat(MPI.GROUP_EMPTY.isNull()).isFalse();
+    MPI.INFO_ENV.free();
+    assertThat(MPI.INFO_ENV.isNull()).isFalse();
+  }
+
   private static int classOf(ThrowingCallable call) {
     return catchThrowableOfType(MPIException.class, call).getErrorClass();
   }

@@ -83,14 +83,20 @@ final class ObjectArrays {
   static Target target(@Nullable Object buf, int offset, int count, Datatype type) {
     @Nullable Object[] array = array(buf);
     int[] places = places(array, offset, count, type);
-    int[] ascending = Arrays.stream(places).sorted().toArray();
-    for (int i = 1; i < ascending.length; i++) {
-      if (ascending[i] == ascending[i - 1]) {
-        throw new MpiException(
-            ErrorClass.BUFFER, "the buffer that receives names some of its elements twice");
-      }
+    if (!ascend(places) && !ascend(Arrays.stream(places).sorted().toArray())) {
+      throw new MpiException(
+          ErrorClass.BUFFER, "the buffer that receives names some of its elements twice");
     }
     return new Target(array, places);
+  }
+
+  private static boolean ascend(int[] places) {
+    for (int i = 1; i < places.length; i++) {
+      if (places[i] <= places[i - 1]) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Returns an empty array of another's type. */

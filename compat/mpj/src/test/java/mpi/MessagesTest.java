@@ -124,6 +124,18 @@ class MessagesTest {
   }
 
   @MpiTest(ranks = 1)
+  void objectsMayBeReceivedInAnyOrder(dev.cohort.mpi.Comm world) {
+    Intracomm comm = Intracomm.of(world);
+    int[] ones = {1, 1, 1};
+    String[] got = new String[3];
+    comm.Send(new String[] {"a", "b", "c"}, 0, 3, MPI.OBJECT, 0, 0);
+    Datatype twice = Datatype.Indexed(ones, new int[] {2, 0, 2}, MPI.OBJECT);
+    assertThatThrownBy(() -> comm.Recv(got, 0, 1, twice, 0, 0)).hasMessageContaining("twice");
+    comm.Recv(got, 0, 1, Datatype.Indexed(ones, new int[] {2, 0, 1}, MPI.OBJECT), 0, 0);
+    assertThat(got).containsExactly("b", "c", "a");
+  }
+
+  @MpiTest(ranks = 1)
   void aBadBufferForObjectsIsRefusedAndLeavesTheMessage(dev.cohort.mpi.Comm world) {
     Intracomm comm = Intracomm.of(world);
     Datatype twice = Datatype.Vector(2, 1, 0, MPI.OBJECT);

@@ -5,6 +5,7 @@ import static mpi.MPI.DIALECT;
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.Mpi;
 import java.nio.Buffer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A message that a probe has set aside: {@code MPI_Message}. */
@@ -44,7 +45,7 @@ public final class Message {
 
   /** {@code MPI_Mrecv}. */
   public Status mRecv(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return new Status(guard.get(() -> take().receive(Memory.view(buf, count, type))));
+    return new Status(guard.get(() -> take(held -> held.receive(Memory.view(buf, count, type)))));
   }
 
   /** {@code MPI_Imrecv}. */
@@ -54,12 +55,13 @@ public final class Message {
 
   /** The same, for arrays too. */
   public Request imRecv(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return guard.start(() -> take().receiveAsync(Memory.view(buf, count, type)));
+    return guard.start(() -> take(held -> held.receiveAsync(Memory.view(buf, count, type))));
   }
 
-  private dev.cohort.mpi.Message take() {
-    dev.cohort.mpi.Message message = Guard.live(claimed, ErrorClass.REQUEST, "message");
+  /** A call whose buffer is refused leaves the message here, for another try. */
+  private <T> T take(Function<dev.cohort.mpi.Message, T> receive) {
+    T result = receive.apply(Guard.live(claimed, ErrorClass.REQUEST, "message"));
     claimed = null;
-    return message;
+    return result;
   }
 }

@@ -174,6 +174,21 @@ class MessagesTest {
   }
 
   @MpiTest(ranks = 1)
+  void aProbedMessageOutlivesABufferThatIsRefused(dev.cohort.mpi.Comm world) throws MPIException {
+    Intracomm comm = Intracomm.of(world);
+    comm.send(new int[] {7}, 1, MPI.INT, 0, 0);
+    var message = new Message();
+    message.mProbe(0, 0, comm);
+    int[] got = new int[1];
+    assertThat(classOf(() -> message.mRecv(got, -1, MPI.INT))).isEqualTo(MPI.ERR_COUNT);
+    IntBuffer readOnly = MPI.newIntBuffer(1).asReadOnlyBuffer();
+    assertThat(classOf(() -> message.imRecv(readOnly, 1, MPI.INT))).isEqualTo(MPI.ERR_BUFFER);
+    message.mRecv(got, 1, MPI.INT);
+    assertThat(got).containsExactly(7);
+    assertThat(message.isNull()).isTrue();
+  }
+
+  @MpiTest(ranks = 1)
   void otherPredefinedHandlesOutliveFree(dev.cohort.mpi.Comm world) throws MPIException {
     assertThat(classOf(MPI.SUM::free)).isEqualTo(MPI.ERR_OP);
     assertThat(MPI.SUM.isNull()).isFalse();

@@ -79,7 +79,7 @@ final class Picture {
   private List<String> lines(int rank, boolean relative) {
     Report report = reports.get(rank);
     if (report == null) {
-      return List.of("has exited");
+      return List.of("exited");
     }
     List<String> lines = new ArrayList<>();
     int nearMisses = 0;

@@ -65,7 +65,7 @@ class WatchTest {
             """
               ranks 0-1, 3: receive from 2
                             near miss: rank 2 has already finalized
-              rank 2: has exited
+              rank 2: exited
               rank 4: receive from 0\
             """);
   }

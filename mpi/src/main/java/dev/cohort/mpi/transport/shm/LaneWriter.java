@@ -89,7 +89,7 @@ final class LaneWriter extends Lane implements Link {
     long limit = Math.min(position + lastLength + SLOT, cleared + Layout.PREPARED_AT_ONCE);
     if (cleared < limit && hasPassed(limit - ringBytes)) {
       clearUpTo(limit);
-    } else if (position == lastChunk) {
+    } else {
       bulk.prepare();
     }
   }

@@ -8,10 +8,12 @@ import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code cohort} command. */
 @Command(
@@ -53,6 +55,7 @@ public final class Cohort {
     CommandLine all = parserOf(new Cohort());
     Objects.requireNonNull(all.getSubcommands().get("translate")).setStopAtPositional(false);
     QueueCommands.addTo(all);
+    all.addSubcommand(parserOf(new HelpCommand()));
     return all;
   }
 
@@ -74,6 +77,7 @@ public final class Cohort {
   private static int explainUsage(ParameterException mistake, String[] arguments) {
     CommandLine command = mistake.getCommandLine();
     command.getErr().println("cohort: " + mistake.getMessage());
+    UnmatchedArgumentException.printSuggestions(mistake, command.getErr());
     command.getErr().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
     return CommandLine.ExitCode.USAGE;
   }

@@ -17,9 +17,15 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The options that each program of a job has for itself. */
 final class PartOptions {
+  /** The JVM's options that have two dashes and no value. */
+  private static final String JVM_FLAGS =
+      "--(enable-preview|show-version|show-module-resolution|disable-@files|dry-run"
+          + "|list-modules|validate-modules)";
+
   @Option(
       names = {"-n", "-np", "--ranks"},
       paramLabel = "N",
@@ -103,6 +109,8 @@ final class PartOptions {
   void inherit(PartOptions first) {
     variables.addAll(0, first.variables);
     folder = folder == null ? first.folder : folder;
+    // Its mistakes are those of the subcommand that was typed.
+    command = first.command;
   }
 
   /** Makes a part of a job. Options that the subcommand does not know are the JVM's. */
@@ -112,6 +120,7 @@ final class PartOptions {
     int count = takeRanks(options);
     // The form of the program's name says already whether it is a jar or in a module.
     options.removeAll(List.of("-jar", "-m", "--module"));
+    refuseMistyped(options);
     addEach(options, "--add-modules=", modules);
     addEach(options, "--module-path=", modulePath);
     addEach(options, "--add-exports=", exports);
@@ -123,6 +132,23 @@ final class PartOptions {
         hosts(),
         environment(),
         Optional.ofNullable(folder));
+  }
+
+  /** The JVM could suggest nothing, and would refuse them only when a queued job's turn comes. */
+  private void refuseMistyped(List<String> options) {
+    for (String option : options) {
+      if (option.matches("--[^=]*") && !option.matches(JVM_FLAGS)) {
+        throw command.commandLine().getCommandSpec().findOption(option) == null
+            ? new UnmatchedArgumentException(command.commandLine(), List.of(option))
+            : misplaced(command, option);
+      }
+    }
+  }
+
+  /** Returns the error for one of the job's options that stands with a later program. */
+  static ParameterException misplaced(CommandSpec typed, String option) {
+    return new ParameterException(
+        typed.commandLine(), option + " is for the whole job: put it before the first program");
   }
 
   private List<Host> hosts() {

@@ -142,9 +142,7 @@ final class ProgramOptions {
     CommandSpec forAll = Objects.requireNonNull(parsed.commandSpec().mixins().get(JOB));
     for (OptionSpec option : parsed.matchedOptions()) {
       if (forAll.findOption(option.longestName()) != null) {
-        throw new ParameterException(
-            typed.commandLine(),
-            option.longestName() + " is for the whole job: put it before the first program");
+        throw PartOptions.misplaced(typed, option.longestName());
       }
     }
     return next;

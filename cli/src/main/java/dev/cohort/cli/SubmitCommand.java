@@ -104,12 +104,6 @@ final class SubmitCommand implements Callable<Integer> {
     if (!part.hosts().isEmpty()) {
       throw mistake("A job's machines are given with --nodes");
     }
-    // A mistyped option would otherwise show only when the job's turn comes.
-    for (String option : one.jvmOptions()) {
-      if (option.matches("--[^=]*") && !option.matches("--enable-preview|--module")) {
-        throw mistake("Unknown option: '" + option + "'");
-      }
-    }
     Submission submission;
     if (one.omp().isOn()) {
       submission = OmpSubmission.of(part, one.omp());

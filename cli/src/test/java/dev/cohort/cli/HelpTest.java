@@ -22,7 +22,9 @@ class HelpTest extends CommandFixture {
 
   private static void askEach(CommandLine command, List<String> path) {
     assertThat(answer(join(path, "--help"))).contains("Usage:", String.join(" ", path));
-    assertThat(answer(join(path, "--version"))).contains(" on Java 25");
+    if (!(command.getCommand() instanceof CommandLine.HelpCommand)) {
+      assertThat(answer(join(path, "--version"))).contains(" on Java 25");
+    }
     assertThat(command.getCommandSpec().usageMessage().description()).isNotEmpty();
     command.getSubcommands().forEach((name, child) -> askEach(child, join(path, name)));
   }

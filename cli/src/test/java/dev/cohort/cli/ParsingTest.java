@@ -124,6 +124,10 @@ class ParsingTest {
           --help        | 0 | Run a program on several ranks
           run --help    | 0 | --tag-output
           bench --help  | 0 | CASE:BYTES
+          help          | 0 | Run a program on several ranks
+          help run      | 0 | --tag-output
+          help submit   | 0 | --installed
+          help walk     | 2 | Unknown subcommand 'walk'
           --version     | 0 | on Java 25
           run -n 0 Main | 2 | '0' is not a positive number
           run -n0 Main  | 2 | '0' is not a positive number
@@ -140,7 +144,8 @@ class ParsingTest {
           run -f none A                        | 1 | cohort: there is no hostfile none
           submit --bind-to core A              | 2 | --bind-to is for cohort run
           submit -H a A                        | 2 | given with --nodes
-          submit A : -n 1 --wait B             | 2 | Unknown option: '--wait'
+          submit A : -n 1 --wait B             | 2 | --wait is for the whole job
+          submit A : -n 1 --zzz B              | 2 | Unknown option: '--zzz'
           submit --installed --api mpj A       | 2 | --installed takes no
           submit --trace a.txt A               | 1 | must end in .html or .json
           forget                               | 2 | Give either ids
@@ -153,7 +158,34 @@ class ParsingTest {
     assertThat(cohort.execute(line.split(" ", -1))).isEqualTo(status);
     assertThat(text.toString()).contains(answer);
     if (status == 2) {
-      assertThat(text.toString()).hasLineCount(2).contains("--help");
+      assertThat(text.toString().replaceFirst("Did you mean.*\\R", ""))
+          .hasLineCount(2)
+          .contains("--help");
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          submt A                | submt       | Did you mean: cohort submit
+          --verison              | --verison   | Possible solutions: --version
+          run -n 1 --tag-ouput A | --tag-ouput | Possible solutions: --tag-output
+          bench -n 2 --bufers    | --bufers    | Possible solutions: --buffers
+          submit --instaled A    | --instaled  | --installed
+          """)
+  void aMistypedWordGetsASuggestion(String line, String mistyped, String suggestion) {
+    StringWriter text = new StringWriter();
+    CommandLine cohort = Cohort.commandLine().setErr(new PrintWriter(text));
+    assertThat(cohort.execute(line.split(" ", -1))).isEqualTo(2);
+    assertThat(text.toString()).containsSubsequence("cohort: ", mistyped, suggestion, "--help");
+  }
+
+  @Test
+  void theJvmsOwnFlagsAreNotMistyped() {
+    JobRequest request = request("-n 1 --enable-preview --show-version Main");
+    assertThat(request.parts().getFirst().command().options())
+        .containsExactly("--enable-preview", "--show-version");
   }
 }

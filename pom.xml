@@ -86,6 +86,19 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+          <include>NOTICE</include>
+        </includes>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -148,8 +161,35 @@
         </plugin>
       </plugins>
     </pluginManagement>
-    <!-- These come after the phase package, where the cohort script's own build stops. -->
     <plugins>
+      <!-- A Javadoc jar takes no resources, but all that is in this folder. -->
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>javadoc-licence</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.javadoc.skip}</skip>
+              <outputDirectory>${project.build.directory}/reports/apidocs</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>${maven.multiModuleProjectDirectory}</directory>
+                  <targetPath>META-INF</targetPath>
+                  <includes>
+                    <include>LICENSE</include>
+                    <include>NOTICE</include>
+                  </includes>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- These come after the phase package, where the cohort script's own build stops. -->
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
         <version>3.3.1</version>

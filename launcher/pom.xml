@@ -25,9 +25,18 @@
   </dependencies>
 
   <build>
+    <!-- This list replaces the parent's, and so repeats it. -->
     <resources>
       <resource>
         <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+          <include>NOTICE</include>
+        </includes>
       </resource>
       <!-- What the launcher sends to the shell on another host. -->
       <resource>

@@ -43,12 +43,6 @@
           <argLine>--enable-native-access=ALL-UNNAMED -XX:+EnableDynamicAgentLoading -Xmx1g ${quick.jvm}</argLine>
         </configuration>
       </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
-        </configuration>
-      </plugin>
     </plugins>
   </build>
 

@@ -17,11 +17,8 @@ final class ClassPaths {
 
   /** Returns the entry that has a class which this module cannot name in its code. */
   static String entryOf(String className) {
-    try {
-      return JavaCommand.entryOf(
-          Class.forName(className, false, ClassPaths.class.getClassLoader()));
-    } catch (ClassNotFoundException e) {
-      throw new LaunchException("this installation lacks the jar with " + className, e);
-    }
+    return JavaCommand.findEntry(className)
+        .orElseThrow(
+            () -> new LaunchException("this installation lacks the jar with " + className));
   }
 }

@@ -5,6 +5,7 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What each rank runs.
@@ -45,6 +46,16 @@ public record JavaCommand(
       return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
     } catch (URISyntaxException e) {
       throw new LaunchException("cannot tell where " + type.getName() + " was loaded from", e);
+    }
+  }
+
+  /** Returns the entry of a class that the caller cannot name in its code, if this JVM has it. */
+  public static Optional<String> findEntry(String className) {
+    try {
+      ClassLoader loader = JavaCommand.class.getClassLoader();
+      return Optional.of(entryOf(Class.forName(className, false, loader)));
+    } catch (ClassNotFoundException e) {
+      return Optional.empty();
     }
   }
 }

@@ -84,12 +84,10 @@ public final class Ignition {
       return List.copyOf(entries);
     }
     for (String name : LIBRARIES) {
-      try {
-        ClassLoader loader = Ignition.class.getClassLoader();
-        entries.add(JavaCommand.entryOf(Class.forName(name, false, loader)));
-      } catch (ClassNotFoundException e) {
-        throw new ContractorException("the executive needs the jar with " + name, e);
-      }
+      entries.add(
+          JavaCommand.findEntry(name)
+              .orElseThrow(
+                  () -> new ContractorException("the executive needs the jar with " + name)));
     }
     return List.copyOf(entries);
   }

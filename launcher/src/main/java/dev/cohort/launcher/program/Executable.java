@@ -103,12 +103,7 @@ public record Executable(
 
   /** Returns the class path entry of OpenMP's routines, if this JVM has them. */
   public static List<String> openMp() {
-    try {
-      ClassLoader loader = Executable.class.getClassLoader();
-      return List.of(JavaCommand.entryOf(Class.forName("dev.cohort.omp.Omp", false, loader)));
-    } catch (ClassNotFoundException e) {
-      return List.of();
-    }
+    return JavaCommand.findEntry("dev.cohort.omp.Omp").map(List::of).orElse(List.of());
   }
 
   private static List<String> replace(

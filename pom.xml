@@ -63,6 +63,11 @@
         <artifactId>jackson-databind</artifactId>
         <version>2.22.3</version>
       </dependency>
+      <dependency>
+        <groupId>com.tngtech.archunit</groupId>
+        <artifactId>archunit</artifactId>
+        <version>1.5.1</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

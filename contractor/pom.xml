@@ -34,6 +34,11 @@
       <artifactId>sqlite-jdbc</artifactId>
       <version>3.53.4.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

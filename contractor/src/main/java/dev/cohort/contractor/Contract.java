@@ -1,8 +1,8 @@
 package dev.cohort.contractor;
 
-import dev.cohort.contractor.program.Execution;
-import dev.cohort.contractor.program.Services;
-import dev.cohort.contractor.program.Terms;
+import dev.cohort.contractor.execution.Execution;
+import dev.cohort.contractor.execution.Services;
+import dev.cohort.contractor.execution.Terms;
 import dev.cohort.contractor.wire.Home;
 import dev.cohort.contractor.wire.Request;
 import dev.cohort.contractor.wire.Session;

@@ -44,13 +44,13 @@ final class Admission {
     }
     List<String> nodes = nodesOf(wish, List.of());
     if (wish.slurm() || (nodes.stream().anyMatch(hub::isHere) && hub.hasInstalled(name))) {
-      return Header.ofInstalled(name, hub.home);
+      return hub.home.headerOf(name);
     }
     return firstAnswer(
         nodes,
         node ->
             hub.isHere(node)
-                ? CompletableFuture.failedFuture(Header.notInstalled(name, hub.home))
+                ? CompletableFuture.failedFuture(hub.home.notInstalled(name))
                 : hub.links.call(new Peer(node, wish.ssh()), new Request.Describe(name)),
         reasons -> new ContractorException(String.join("; ", reasons)));
   }

@@ -2,7 +2,6 @@ package dev.cohort.contractor.executive;
 
 import dev.cohort.contractor.JobRecord;
 import dev.cohort.contractor.NodeStatus;
-import dev.cohort.contractor.program.Header;
 import dev.cohort.contractor.queue.Entry;
 import dev.cohort.contractor.queue.Node;
 import dev.cohort.contractor.queue.Note;
@@ -76,7 +75,7 @@ final class Desk implements Line.Listener {
       case Request.Stop _ -> new Request.Jobs(executive.stop());
       case Request.Identify _ -> hub.ask(_ -> hub.store.identity());
       case Request.Misfit misfit -> hub.ask(node -> node.misfit(misfit.needs()));
-      case Request.Describe describe -> Header.ofInstalled(describe.contractor(), hub.home);
+      case Request.Describe describe -> hub.home.headerOf(describe.contractor());
       case Request.Lacks lacks -> hub.home.depot().lacks(lacks.item());
       case Request.Stage stage -> stage(stage);
       case Request.Service _ -> Line.Listener.super.serve(request);

@@ -1,10 +1,10 @@
 package dev.cohort.contractor.executive;
 
 import dev.cohort.contractor.ContractorException;
+import dev.cohort.contractor.execution.Setup;
 import dev.cohort.contractor.program.Header;
 import dev.cohort.contractor.program.Packer;
 import dev.cohort.contractor.program.Program;
-import dev.cohort.contractor.program.Setup;
 import dev.cohort.contractor.program.Wish;
 import dev.cohort.contractor.program.Work;
 import dev.cohort.contractor.queue.Needs;

@@ -2,7 +2,7 @@ package dev.cohort.contractor.executive;
 
 import dev.cohort.contractor.Event;
 import dev.cohort.contractor.JobRecord;
-import dev.cohort.contractor.program.Terms;
+import dev.cohort.contractor.execution.Terms;
 import dev.cohort.contractor.queue.Entry;
 import dev.cohort.contractor.queue.Peer;
 import dev.cohort.contractor.wire.Request;

@@ -1,12 +1,12 @@
 package dev.cohort.contractor.executive;
 
 import dev.cohort.contractor.ContractorException;
-import dev.cohort.contractor.program.Execution;
+import dev.cohort.contractor.execution.Execution;
+import dev.cohort.contractor.execution.Terms;
 import dev.cohort.contractor.program.Header;
 import dev.cohort.contractor.program.JvmProbe;
 import dev.cohort.contractor.program.Packer;
 import dev.cohort.contractor.program.Program;
-import dev.cohort.contractor.program.Terms;
 import dev.cohort.contractor.program.Work;
 import dev.cohort.contractor.queue.Entry;
 import dev.cohort.contractor.queue.Order;
@@ -99,7 +99,7 @@ final class Runs {
     if (installed.isEmpty()) {
       return sent;
     }
-    Header header = Header.ofInstalled(installed, hub.home);
+    Header header = hub.home.headerOf(installed);
     JvmProbe.check(header);
     return Packer.pack(header, sent.options(), List.of(), Map.of(), Home.user(), hub.home.depot());
   }

@@ -4,7 +4,7 @@ import dev.cohort.contractor.ContractorException;
 import dev.cohort.contractor.Event;
 import dev.cohort.contractor.Event.Kind;
 import dev.cohort.contractor.JobRecord.State;
-import dev.cohort.contractor.program.Terms;
+import dev.cohort.contractor.execution.Terms;
 import dev.cohort.contractor.queue.Entry;
 import dev.cohort.contractor.queue.Entry.Handover;
 import dev.cohort.contractor.queue.Node;

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cohort.contractor.ContractorException;
 import dev.cohort.contractor.Shape;
-import dev.cohort.contractor.wire.Home;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -79,18 +78,6 @@ public record Header(
         .filter(path -> path.toString().endsWith(".jar") || Files.exists(path.resolve(FILE)))
         .filter(Files::exists)
         .findFirst();
-  }
-
-  /** Returns the header of a contractor that is installed here. */
-  public static Header ofInstalled(String name, Home home) throws IOException {
-    Path path = installed(name, home.contractors()).orElseThrow(() -> notInstalled(name, home));
-    return of(path.toString(), home.contractors());
-  }
-
-  /** Returns the error for one that is not. */
-  public static ContractorException notInstalled(String name, Home home) {
-    return new ContractorException(
-        Home.hostName() + " has no contractor " + home.contractors().resolve(name));
   }
 
   /** Returns the programs of the roles that it has, by their keys. */

@@ -42,7 +42,8 @@ public record Program(
     return new Program(options, classPath, workers, manager, coordinator, all);
   }
 
-  Program in(Depot depot) {
+  /** Returns it with a depot's paths. */
+  public Program in(Depot depot) {
     Executable found = depot.resolve(new Executable(options, classPath, Map.of(), workers));
     return new Program(found.options(), found.classPath(), workers, manager, coordinator, items);
   }

@@ -1,2 +1,2 @@
-/** A contractor on its way from a header to running processes. */
+/** A contractor on its way from a header to a program that any node can run. */
 package dev.cohort.contractor.program;

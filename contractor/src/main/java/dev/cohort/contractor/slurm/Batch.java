@@ -1,8 +1,8 @@
 package dev.cohort.contractor.slurm;
 
 import dev.cohort.contractor.Event;
-import dev.cohort.contractor.program.Execution;
-import dev.cohort.contractor.program.Terms;
+import dev.cohort.contractor.execution.Execution;
+import dev.cohort.contractor.execution.Terms;
 import dev.cohort.contractor.queue.Machine;
 import dev.cohort.contractor.wire.Codec;
 import dev.cohort.contractor.wire.Home;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.cohort.contractor.ContractorException;
 import dev.cohort.contractor.Shape;
-import dev.cohort.contractor.program.Terms;
+import dev.cohort.contractor.execution.Terms;
 import dev.cohort.contractor.queue.Order;
 import dev.cohort.contractor.wire.Home;
 import dev.cohort.contractor.wire.Ignition;

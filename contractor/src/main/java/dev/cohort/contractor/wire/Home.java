@@ -2,6 +2,8 @@ package dev.cohort.contractor.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cohort.contractor.ContractorException;
+import dev.cohort.contractor.program.Header;
 import dev.cohort.launcher.remote.Depot;
 import dev.cohort.mpi.control.HostName;
 import dev.cohort.mpi.control.JobFolder;
@@ -61,6 +63,17 @@ public record Home(Path root, boolean isChosen) {
   /** Returns the folder of the contractors that are installed. */
   public Path contractors() {
     return root.resolve("contractors");
+  }
+
+  /** Returns the header of a contractor that is installed here. */
+  public Header headerOf(String name) throws IOException {
+    Path path = Header.installed(name, contractors()).orElseThrow(() -> notInstalled(name));
+    return Header.of(path.toString(), contractors());
+  }
+
+  /** Returns the error for one that is not. */
+  public ContractorException notInstalled(String name) {
+    return new ContractorException(HOST + " has no contractor " + contractors().resolve(name));
   }
 
   /** Returns this host's folder. */

@@ -1,4 +1,4 @@
-package dev.cohort.contractor.program;
+package dev.cohort.contractor.execution;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

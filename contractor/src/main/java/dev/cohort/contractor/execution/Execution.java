@@ -1,7 +1,9 @@
-package dev.cohort.contractor.program;
+package dev.cohort.contractor.execution;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cohort.contractor.program.Oversight;
+import dev.cohort.contractor.program.Program;
 import dev.cohort.contractor.wire.Ignition;
 import dev.cohort.launcher.Cluster;
 import dev.cohort.launcher.JavaCommand;

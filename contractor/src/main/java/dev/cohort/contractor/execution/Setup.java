@@ -1,5 +1,8 @@
-package dev.cohort.contractor.program;
+package dev.cohort.contractor.execution;
 
+import dev.cohort.contractor.program.Oversight;
+import dev.cohort.contractor.program.Program;
+import dev.cohort.contractor.program.Work;
 import dev.cohort.contractor.wire.Codec;
 import dev.cohort.launcher.remote.Depot;
 import java.io.IOException;

@@ -1,6 +1,8 @@
-package dev.cohort.contractor.program;
+package dev.cohort.contractor.execution;
 
 import dev.cohort.contractor.ContractorException;
+import dev.cohort.contractor.program.Program;
+import dev.cohort.contractor.program.Work;
 import dev.cohort.contractor.queue.Entry;
 import dev.cohort.contractor.queue.Order;
 import dev.cohort.contractor.wire.Codec;

@@ -1,0 +1,2 @@
+/** What a job's processes are told, and how they are launched. */
+package dev.cohort.contractor.execution;

@@ -154,10 +154,22 @@
               <includes>
                 <include>src/*/java/**/*.java</include>
                 <include>*.java</include>
+                <include>bare/*.java</include>
+                <include>bench/omp/*.java</include>
                 <include>compat/bench/*.java</include>
                 <include>contractors/*/*.java</include>
+                <include>fresh/*.java</include>
                 <include>jobs/*.java</include>
+                <include>nodes/*.java</include>
+                <include>scripts/*.java</include>
+                <include>starters/**/src/*/java/**/*.java</include>
               </includes>
+              <!-- The formatter puts a blank into //omp. That leaves out examples/omp, which spells
+                   it as the docs do, and the translator's test resources, whose layout is tested. -->
+              <excludes>
+                <!-- bench/openmp makes its serial twin by removing each //omp. -->
+                <exclude>bench/omp/Kernels.java</exclude>
+              </excludes>
               <googleJavaFormat>
                 <version>1.36.1</version>
               </googleJavaFormat>

@@ -77,15 +77,15 @@ final class Overheads {
 
   private static void parallel(long reps) {
     for (long r = 0; r < reps; r++) {
-      //omp parallel
+      // omp parallel
       delay();
     }
   }
 
   private static void loop(long reps) {
-    //omp parallel
+    // omp parallel
     for (long r = 0; r < reps; r++) {
-      //omp for schedule(static)
+      // omp for schedule(static)
       for (int i = 0; i < THREADS; i++) {
         delay();
       }
@@ -94,7 +94,7 @@ final class Overheads {
 
   private static void parallelLoop(long reps) {
     for (long r = 0; r < reps; r++) {
-      //omp parallel for schedule(static)
+      // omp parallel for schedule(static)
       for (int i = 0; i < THREADS; i++) {
         delay();
       }
@@ -102,17 +102,17 @@ final class Overheads {
   }
 
   private static void barrier(long reps) {
-    //omp parallel
+    // omp parallel
     for (long r = 0; r < reps; r++) {
       delay();
-      //omp barrier
+      // omp barrier
     }
   }
 
   private static void single(long reps) {
-    //omp parallel
+    // omp parallel
     for (long r = 0; r < reps; r++) {
-      //omp single
+      // omp single
       delay();
     }
   }
@@ -120,7 +120,7 @@ final class Overheads {
   private static void reduction(long reps) {
     double total = 0;
     for (long r = 0; r < reps; r++) {
-      //omp parallel reduction(+:total)
+      // omp parallel reduction(+:total)
       {
         delay();
         total += 1;
@@ -130,18 +130,18 @@ final class Overheads {
   }
 
   private static void critical(long reps) {
-    //omp parallel
+    // omp parallel
     for (long r = 0; r < reps / THREADS; r++) {
-      //omp critical
+      // omp critical
       delay();
     }
   }
 
   private static void atomic(long reps) {
     double total = 0;
-    //omp parallel
+    // omp parallel
     for (long r = 0; r < reps / THREADS; r++) {
-      //omp atomic
+      // omp atomic
       total += 1;
     }
     check(total, reps);

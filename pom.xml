@@ -166,10 +166,6 @@
               </includes>
               <!-- The formatter puts a blank into //omp. That leaves out examples/omp, which spells
                    it as the docs do, and the translator's test resources, whose layout is tested. -->
-              <excludes>
-                <!-- bench/openmp makes its serial twin by removing each //omp. -->
-                <exclude>bench/omp/Kernels.java</exclude>
-              </excludes>
               <googleJavaFormat>
                 <version>1.36.1</version>
               </googleJavaFormat>

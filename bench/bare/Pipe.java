@@ -14,7 +14,7 @@ final class Pipe {
   private static final int WORD_SLOTS = 1024;
   private static final int PIECE_SLOT = 32 << 10;
   private static final int PIECE_SLOTS = 32;
-  private static final int PIECE = PIECE_SLOT - HEADER;
+  private static final int PIECE = PIECE_SLOT - LINE;
   private static final int BYTES = WORD_SLOTS * WORD_SLOT + PIECE_SLOTS * PIECE_SLOT;
   private static final MemorySegment SHARED = Arena.global().allocate(2L * BYTES, 4096);
   private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
@@ -49,9 +49,9 @@ final class Pipe {
     for (long at = 0; at < from.byteSize(); at += PIECE) {
       long slot = pieceSlot(++pieces);
       long bytes = Math.min(PIECE, from.byteSize() - at);
-      MemorySegment.copy(from, at, SHARED, slot + HEADER, bytes);
+      MemorySegment.copy(from, at, SHARED, slot + LINE, bytes);
       LONG.setRelease(SHARED, slot, pieces);
-      unprepared = bytes;
+      unprepared = bytes & -LINE;
     }
   }
 
@@ -59,14 +59,14 @@ final class Pipe {
     for (long at = 0; at < into.byteSize(); at += PIECE) {
       long slot = pieceSlot(++pieces);
       await(slot, pieces, back);
-      MemorySegment.copy(SHARED, slot + HEADER, into, at, Math.min(PIECE, into.byteSize() - at));
+      MemorySegment.copy(SHARED, slot + LINE, into, at, Math.min(PIECE, into.byteSize() - at));
     }
   }
 
   private static void await(long slot, long number, Pipe back) {
     while ((long) LONG.getAcquire(SHARED, slot) != number) {
-      for (int lines = 0; lines < 8 && back.unprepared >= LINE; lines++, back.unprepared -= LINE) {
-        LONG.set(SHARED, back.pieceSlot(back.pieces + 1) + (back.unprepared & -LINE), 0L);
+      for (int lines = 0; lines < 8 && back.unprepared > 0; lines++, back.unprepared -= LINE) {
+        LONG.set(SHARED, back.pieceSlot(back.pieces + 1) + back.unprepared, 0L);
       }
     }
   }

@@ -3,7 +3,7 @@ final class Kernels {
   private Kernels() {}
 
   static void axpy(double a, double[] x, double[] y) {
-    //omp parallel for
+    // omp parallel for
     for (int i = 0; i < x.length; i++) {
       y[i] += a * x[i];
     }
@@ -11,7 +11,7 @@ final class Kernels {
 
   static double dot(double[] x, double[] y) {
     double sum = 0;
-    //omp parallel for reduction(+:sum)
+    // omp parallel for reduction(+:sum)
     for (int i = 0; i < x.length; i++) {
       sum += x[i] * y[i];
     }
@@ -20,7 +20,7 @@ final class Kernels {
 
   static double gather(int[] keys, double[] x) {
     double sum = 0;
-    //omp parallel for reduction(+:sum)
+    // omp parallel for reduction(+:sum)
     for (int key : keys) {
       sum += x[key];
     }
@@ -28,15 +28,15 @@ final class Kernels {
   }
 
   static void stencil(double[][] u, double[][] v, int n, int steps) {
-    //omp parallel
+    // omp parallel
     for (int step = 0; step < steps; step++) {
-      //omp for
+      // omp for
       for (int i = 1; i < n - 1; i++) {
         for (int j = 1; j < n - 1; j++) {
           v[i][j] = (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) / 4;
         }
       }
-      //omp single
+      // omp single
       {
         double[][] old = u;
         u = v;
@@ -47,7 +47,7 @@ final class Kernels {
 
   static void product(double[][] a, double[][] b, double[][] c, int n) {
     int k;
-    //omp parallel for collapse(2) private(k)
+    // omp parallel for collapse(2) private(k)
     for (int i = 0; i < n; i++) {
       for (int j = 0; j < n; j++) {
         double sum = 0;

@@ -81,7 +81,7 @@ class FailureTest extends CommandFixture {
 
   @ParameterizedTest
   @CsvSource({
-    "--tag-ouput, --tag-ouput",
+    "--tag-ouput=1, --tag-ouput",
     "-Xfoo, -Xfoo",
     "-Xmx1k, heap",
     "--add-modules=no, no not found"

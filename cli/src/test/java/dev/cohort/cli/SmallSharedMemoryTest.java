@@ -95,7 +95,7 @@ class SmallSharedMemoryTest extends CommandFixture {
 
   @Test
   void longMessagesNeedNoBulkSpace() throws Exception {
-    Run run = exchange("160k", 2);
+    Run run = exchange("544k", 2); // Two lanes, and less than a chunk to spare.
     assertThat(run.status()).as(run.err()).isZero();
   }
 

@@ -35,6 +35,7 @@ public final class Sprint {
   private final Engine engine;
   private final Agenda agenda;
   private final Instruction[] steps;
+  private final int firstReceive;
   private final @Nullable Seats seats;
 
   private Sprint(Script script, Engine engine, @Nullable Seats seats) {
@@ -48,6 +49,11 @@ public final class Sprint {
       end--;
     }
     steps = Arrays.copyOf(script.instructions, end);
+    int first = 0;
+    while (first < end && !steps[first].receives()) {
+      first++;
+    }
+    firstReceive = first;
   }
 
   /**
@@ -79,11 +85,16 @@ public final class Sprint {
     for (int turn = 0; (hold = engine.tryHold()) != null; turn++) {
       int obstacle;
       try {
+        int end = steps.length;
         if (outcome == Outcome.UNBEGUN) {
           outcome = Outcome.BEGUN;
-          turn = begin();
+          int toCome = begin();
+          turn = toCome == 0 ? -SPINS : 0;
+          end = toCome > 0 ? firstReceive : end;
+        } else if (engine.isCrowded()) {
+          fetchReceives();
         }
-        obstacle = advance(input, inputAt, result, resultAt);
+        obstacle = advance(end, input, inputAt, result, resultAt);
       } finally {
         hold.release();
       }
@@ -98,17 +109,26 @@ public final class Sprint {
     return outcome;
   }
 
-  /** Returns the first turn. The lock keeps the seats' memory from being unmapped. */
+  /** Returns what {@link Seats#arrive} does. The lock keeps its memory from being unmapped. */
   private int begin() {
     sequence = agenda.next(true, script.signature);
     next = 0;
-    return seats != null && seats.arrive(sequence) ? -SPINS : 0;
+    return seats == null ? -1 : seats.arrive(sequence);
   }
 
-  /** Returns 0 at the script's end, and otherwise why a step was not taken. */
+  /** These cache misses overlap, where the steps would take them one by one. */
+  private void fetchReceives() {
+    for (int at = next; at < steps.length; at++) {
+      if (steps[at].receives()) {
+        steps[at].express().fetchLocked();
+      }
+    }
+  }
+
+  /** Takes the steps before an end. Returns 0 if none is left, and otherwise why. */
   private int advance(
-      @Nullable Object input, long inputAt, @Nullable Object result, long resultAt) {
-    for (; next < steps.length; next++) {
+      int end, @Nullable Object input, long inputAt, @Nullable Object result, long resultAt) {
+    for (; next < end; next++) {
       Instruction step = steps[next];
       int kind = step.kind;
       int bytes = (int) step.bytes;
@@ -147,13 +167,14 @@ public final class Sprint {
         PlainArrays.setWord(Objects.requireNonNull(result), resultAt + step.intoAt, bytes, word);
       }
     }
-    return 0;
+    return end == steps.length ? 0 : Express.TOO_EARLY;
   }
 
   /** Flushes the sends that end at a step. Their words leave this core together. */
   private void flush(int last) {
     for (int at = last; at >= 0 && steps[at].kind == Instruction.SEND; at--) {
-      steps[at].express().flushLocked();
+      if (at == last) steps[at].express().flushLocked();
+      else steps[at].express().flushTooLocked();
     }
   }
 

@@ -20,6 +20,12 @@ final class Memory {
   /** Limits a kernel's pass, so that the next pass over the same runs finds them in the cache. */
   private static final int RUNS_PER_PASS = 1024;
 
+  /**
+   * The JVM copies a little more than this with a whole vector, under a mask. That takes the cache
+   * line behind a frame which just fills its own.
+   */
+  private static final int HALF_VECTOR = 32;
+
   private static final VarHandle LONG_IN_BYTES =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -60,6 +66,9 @@ final class Memory {
       else Loops.set(storage, index, Loops.load(type, packed, at));
     } else if (type == Primitive.BOOLEAN) { // The JDK copies no boolean[] in bulk.
       moveRuns(storage, offset, 1, count, 1, packed, at, packing);
+    } else if (bytes > HALF_VECTOR && bytes <= HALF_VECTOR + Long.BYTES) {
+      move(storage, offset, HALF_VECTOR, packed, at, packing);
+      move(storage, offset + HALF_VECTOR, bytes - HALF_VECTOR, packed, at + HALF_VECTOR, packing);
     } else if (packing) {
       MemorySegment.copy(storage, index, packed, type.layout, at, count);
     } else {

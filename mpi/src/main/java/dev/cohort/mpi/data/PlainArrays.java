@@ -40,6 +40,9 @@ public final class PlainArrays {
     if (bytes == Long.BYTES && (offset & 7) == 0 && array instanceof double[] doubles) {
       return Double.doubleToRawLongBits(doubles[(int) (offset >> 3)]);
     }
+    if (bytes == Long.BYTES && (offset & 7) == 0 && array instanceof long[] longs) {
+      return longs[(int) (offset >> 3)];
+    }
     return bytes == 0 ? 0 : Memory.read(array, offset, bytes);
   }
 
@@ -47,6 +50,8 @@ public final class PlainArrays {
   public static void setWord(Object array, long offset, int bytes, long word) {
     if (bytes == Long.BYTES && (offset & 7) == 0 && array instanceof double[] doubles) {
       doubles[(int) (offset >> 3)] = Double.longBitsToDouble(word);
+    } else if (bytes == Long.BYTES && (offset & 7) == 0 && array instanceof long[] longs) {
+      longs[(int) (offset >> 3)] = word;
     } else if (bytes > 0) {
       Memory.write(array, offset, bytes, word);
     }

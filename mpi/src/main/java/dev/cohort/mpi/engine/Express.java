@@ -171,6 +171,19 @@ public final class Express {
     Objects.requireNonNull(outbox).onPut(false);
   }
 
+  /** Likewise, once a word that was put later, for another peer, has been flushed. */
+  public void flushTooLocked() {
+    Objects.requireNonNull(outbox).flushToo();
+  }
+
+  /** Hints that a message of the peer will soon be awaited. */
+  public void fetchLocked() {
+    Source source = inbox.source;
+    if (source != null) {
+      source.fetchNext();
+    }
+  }
+
   /**
    * Returns the length of the peer's next frame, if that is the message which a receive would
    * match. Otherwise it returns DECLINED or TOO_EARLY.
@@ -188,8 +201,8 @@ public final class Express {
     for (int polls = 0; ; polls++) {
       int bytes = source.peek(Frames.EAGER, signature, envelope);
       if (bytes != Source.NOTHING) {
-        if (bytes >= 0 && outbox != null) {
-          outbox.expectSend(); // A message is usually answered.
+        if (bytes >= 0 && outbox != null && !engine.waiting.crowded) {
+          outbox.expectSend(); // A message is usually answered, and soon.
         }
         return bytes;
       }

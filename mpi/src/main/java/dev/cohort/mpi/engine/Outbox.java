@@ -116,6 +116,11 @@ final class Outbox {
     link.prepare();
   }
 
+  /** See {@link Link#flushToo}. */
+  void flushToo() {
+    link.flushToo();
+  }
+
   /** Flushes the link, or sees to it that the next progress does. */
   void onPut(boolean more) {
     if (more) {

@@ -1,6 +1,5 @@
 package dev.cohort.mpi.os;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.io.IOException;
@@ -21,14 +20,14 @@ final class Linux implements Os {
   private static final long MEMBARRIER_PRIVATE_EXPEDITED = 8;
   private static final long MEMBARRIER_REGISTER = 16;
 
-  private record Numbers(long futex, long membarrier, long getcpu) {}
+  record Numbers(long futex, long membarrier, long getcpu, long setAffinity, long getAffinity) {}
 
-  private static final Numbers SYSTEM_CALLS =
+  static final Numbers SYSTEM_CALLS =
       switch (System.getProperty("os.arch")) {
-        case "amd64" -> new Numbers(202, 324, 309);
-        case "aarch64", "riscv64" -> new Numbers(98, 283, 168);
-        case "ppc64le" -> new Numbers(221, 365, 302);
-        default -> new Numbers(0, 0, 0);
+        case "amd64" -> new Numbers(202, 324, 309, 203, 204);
+        case "aarch64", "riscv64" -> new Numbers(98, 283, 168, 122, 123);
+        case "ppc64le" -> new Numbers(221, 365, 302, 222, 223);
+        default -> new Numbers(0, 0, 0, 0, 0);
       };
 
   static boolean isCurrent() {
@@ -56,10 +55,8 @@ final class Linux implements Os {
   }
 
   @Override
-  public int processor() {
-    MemorySegment answer = Syscall.TWO_WORDS.get();
-    long result = syscall(SYSTEM_CALLS.getcpu, answer.address(), 0, 0, 0);
-    return result == 0 ? answer.get(JAVA_INT, 0) : -1;
+  public Scheduler scheduler() {
+    return new LinuxScheduler();
   }
 
   @Override
@@ -86,7 +83,7 @@ final class Linux implements Os {
     syscall(SYSTEM_CALLS.futex, address, operation, value, timeout);
   }
 
-  private static long syscall(long number, long a, long b, long c, long d) {
+  static long syscall(long number, long a, long b, long c, long d) {
     try {
       return (long) Syscall.CALL.invokeExact(number, a, b, c, d);
     } catch (Throwable e) {

@@ -22,8 +22,8 @@ public interface Os {
   /** Returns once every thread of this process has passed through a full fence. */
   void fenceAllThreads();
 
-  /** Returns the number of the processor that runs this thread, or -1 if that is unknown. */
-  int processor();
+  /** Returns a scheduler for one thread at a time. */
+  Scheduler scheduler();
 
   /** Wakes the thread that sleeps on a shared word, which the caller has just changed. */
   void wake(Mapping memory, long at);

@@ -34,8 +34,16 @@ final class Portable implements Os {
   }
 
   @Override
-  public int processor() {
-    return -1;
+  public Scheduler scheduler() {
+    return new Scheduler() {
+      @Override
+      public int processor() {
+        return -1;
+      }
+
+      @Override
+      public void leaveIfOverfull(int sharers, int crowd) {}
+    };
   }
 
   @Override

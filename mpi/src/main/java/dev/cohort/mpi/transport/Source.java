@@ -24,6 +24,9 @@ public interface Source {
   /** Hints that so many short frames may be wanted after that one. */
   void fetchAhead(int frames);
 
+  /** Hints that the next frame will soon be looked at. */
+  default void fetchNext() {}
+
   /** Drops that frame. */
   void skip(int bytes);
 }

@@ -97,6 +97,11 @@ final class LaneReader extends Lane implements Source {
     fetch(frames * SLOT);
   }
 
+  @Override
+  public void fetchNext() {
+    fetched += memory.get(at(position));
+  }
+
   /** These cache misses overlap, where they would otherwise come one after another. */
   private void fetch(int bytes) {
     for (int ahead = Layout.LINE; ahead < bytes; ahead += Layout.LINE) {

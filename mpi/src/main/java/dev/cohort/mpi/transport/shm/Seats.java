@@ -1,11 +1,12 @@
 package dev.cohort.mpi.transport.shm;
 
 import dev.cohort.mpi.os.Mapping;
-import java.util.function.IntSupplier;
+import dev.cohort.mpi.os.Scheduler;
 
 /**
- * Tells a rank of a crowd whether it is the last on its processor to come to a call that all ranks
- * make. That rank should keep the processor: the others there are waiting for the same news.
+ * Tells a rank of a crowd how many on its processor have yet to come to a call that all ranks make.
+ * The last should keep the processor: the others there are waiting for the same news. The fullest
+ * processor sets the pace, so now and then its first rank tries to leave it.
  *
  * <p>Each processor has a word that counts the arrivals at the present call, and remembers how many
  * the call before had. It is only a hint, so a race or a rank that has moved costs just a short
@@ -16,18 +17,20 @@ public final class Seats {
   private static final int CALLS_UNTIL_FIRST_LOOK = 256;
 
   private static final int CALLS_PER_LOOK = 32;
+  private static final int FIRSTS_PER_TRY = 512;
   private static final long NONE = -1;
 
   private final Mapping memory;
   private final Layout layout;
-  private final IntSupplier processor;
+  private final Scheduler scheduler;
   private int callsUntilLook = CALLS_UNTIL_FIRST_LOOK;
+  private int firstsUntilTry = FIRSTS_PER_TRY;
   private long seat = NONE;
 
-  Seats(Mapping memory, Layout layout, IntSupplier processor) {
+  Seats(Mapping memory, Layout layout, Scheduler scheduler) {
     this.memory = memory;
     this.layout = layout;
-    this.processor = processor;
+    this.scheduler = scheduler;
   }
 
   /** Returns how many ranks share these. */
@@ -35,25 +38,34 @@ public final class Seats {
     return layout.ranks;
   }
 
-  /** Counts this rank in, and returns whether it is the last. Ranks must agree on the number. */
-  public boolean arrive(int call) {
+  /**
+   * Counts this rank in. Returns how many are still to come, or a negative number if that is
+   * unknown. Ranks must agree on the call's number.
+   */
+  public int arrive(int call) {
     if (--callsUntilLook <= 0) {
       look();
     }
     if (seat == NONE) {
-      return false;
+      return -1;
     }
     long word = memory.get(seat);
     boolean isFirst = (int) (word >> 32) != call;
     char come = (char) (isFirst ? 1 : word + 1);
     char expected = (char) (isFirst ? word : word >> 16);
+    if (isFirst && --firstsUntilTry == 0) {
+      firstsUntilTry = FIRSTS_PER_TRY;
+      scheduler.leaveIfOverfull(expected, layout.ranks);
+      look();
+      return arrive(call);
+    }
     memory.set(seat, (long) call << 32 | (long) expected << 16 | come);
-    return come == expected;
+    return expected - come;
   }
 
   private void look() {
     callsUntilLook = CALLS_PER_LOOK;
-    int number = processor.getAsInt();
+    int number = scheduler.processor();
     seat = number < 0 ? NONE : memory.origin() + layout.seat(number % layout.ranks);
   }
 }

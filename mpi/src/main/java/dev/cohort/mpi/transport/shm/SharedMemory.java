@@ -53,7 +53,7 @@ public final class SharedMemory implements Transport {
     }
     doorbell = new Doorbell(memory, desk);
     bulk = new BulkSpace(memory, layout, self);
-    seats = new Seats(memory, layout, Os.CURRENT::processor);
+    seats = new Seats(memory, layout, Os.CURRENT.scheduler());
     callerCount = memory.origin() + layout.callerCount(self);
     readers = new LaneReader[ranks];
   }

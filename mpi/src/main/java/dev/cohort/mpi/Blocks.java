@@ -2,6 +2,7 @@ package dev.cohort.mpi;
 
 import dev.cohort.mpi.collective.BlockList;
 import dev.cohort.mpi.data.Storage;
+import dev.cohort.mpi.data.TypeMap;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,7 +15,7 @@ import java.util.List;
 public final class Blocks<A> {
   private static final String CALL = "Blocks.of";
 
-  /** All the blocks, end to end in rank order, as one instance. */
+  /** All the blocks, end to end in rank order. */
   final Buf<A> buf;
 
   /** The packed size and the type signature of each block. */
@@ -22,52 +23,59 @@ public final class Blocks<A> {
 
   private final List<Buf<A>> blocks;
 
-  /** If there is no block to show it, {@code none} gives the element type. */
-  private Blocks(List<Buf<A>> blocks, Buf<A> none) {
-    List<Buf<A>> filled = new ArrayList<>();
-    List<Long> sizes = new ArrayList<>();
-    List<Integer> types = new ArrayList<>();
-    for (Buf<A> block : blocks) {
-      sizes.add(block.packedSize());
-      types.add(block.type.signature(block.packedSize()));
+  /** If there is no block to show it, {@code whole} gives the element type. */
+  private Blocks(List<Buf<A>> blocks, Buf<A> whole) {
+    packed = new BlockList(blocks.size());
+    Buf<A> first = null;
+    long bytes = 0;
+    boolean adjoin = true;
+    for (int rank = 0; rank < blocks.size(); rank++) {
+      Buf<A> block = blocks.get(rank);
+      packed.set(rank, block.packedSize(), block.type.signature(block.packedSize()));
       if (block.packedSize() == 0) continue;
-      filled.add(block);
-      if (!Storage.same(filled.getFirst().base, block.base)) {
+      if (first == null) first = block;
+      if (first.base != block.base && !Storage.same(first.base, block.base)) {
         throw DataChecks.failure(
             ErrorClass.BUFFER,
             CALL,
             "block "
-                + (sizes.size() - 1)
+                + rank
                 + " is a view of another array or segment than those before it");
       }
+      adjoin &= block.type == first.type && block.offset == first.offset + bytes;
+      bytes += block.packedSize();
     }
-    this.buf = filled.isEmpty() ? withoutData(blocks, none) : joined(filled);
-    this.packed = new BlockList(List.copyOf(sizes), List.copyOf(types));
+    if (first == null) {
+      buf = withoutData(blocks, whole);
+    } else if (adjoin && first.type.isPlain()) {
+      buf = new Buf<>(first.base, first.offset, bytes / first.type.size(), first.datatype());
+    } else {
+      buf = joined(blocks, first);
+    }
     this.blocks = blocks;
   }
 
-  private static <A> Buf<A> joined(List<Buf<A>> blocks) {
-    long[] counts = new long[blocks.size()];
-    long[] offsets = new long[blocks.size()];
-    List<Datatype<A>> types = new ArrayList<>();
-    for (Buf<A> block : blocks) {
-      counts[types.size()] = block.count;
-      offsets[types.size()] = block.offset;
-      types.add(block.datatype());
+  private static <A> Buf<A> joined(List<Buf<A>> blocks, Buf<A> first) {
+    List<TypeMap> maps = new ArrayList<>(blocks.size());
+    try {
+      for (Buf<A> block : blocks) {
+        if (block.packedSize() > 0) maps.add(block.type.block(block.offset, block.count));
+      }
+      return new Buf<>(first.base, 0, 1, first.datatype().arrangedAs(TypeMap.concat(maps)));
+    } catch (MpiException overflow) {
+      throw DataChecks.in(CALL, overflow);
     }
-    Datatype<A> all = Datatype.struct(counts, offsets, types).madeOf(types.getFirst());
-    return new Buf<>(blocks.getFirst().base, 0, 1, all);
   }
 
   /** Returns no data, with the element type that empty blocks have, if they agree on one. */
-  private static <A> Buf<A> withoutData(List<Buf<A>> blocks, Buf<A> none) {
+  private static <A> Buf<A> withoutData(List<Buf<A>> blocks, Buf<A> whole) {
     Buf<A> typed = null;
     for (Buf<A> block : blocks) {
       if (block.base == Buf.empty().base || block.type.size() == 0) continue;
       if (typed == null) typed = block;
       if (block.type.element() != typed.type.element()) return Buf.empty();
     }
-    return typed != null ? typed : none;
+    return typed != null ? typed : whole.slice(0, 0);
   }
 
   /** Returns blocks that follow each other from the start of a buffer. */
@@ -79,7 +87,7 @@ public final class Blocks<A> {
 
   /** Returns blocks at any places. Counts and displacements are in the buffer's instances. */
   public static <A> Blocks<A> of(Buf<A> buf, long[] counts, long[] displacements) {
-    List<Buf<A>> blocks = new ArrayList<>();
+    List<Buf<A>> blocks = new ArrayList<>(counts.length);
     try {
       DataChecks.sameLength("displacements", displacements.length, "counts", counts.length);
     } catch (MpiException e) {
@@ -94,7 +102,7 @@ public final class Blocks<A> {
         throw DataChecks.in(CALL + ", block " + i, e);
       }
     }
-    return new Blocks<>(blocks, buf.slice(0, 0));
+    return new Blocks<>(blocks, buf);
   }
 
   /** Returns blocks with a datatype each, which are views of one array or segment. */

@@ -140,7 +140,9 @@ final class Completion {
       }
       operations.add(Objects.requireNonNull(request.operation));
     }
-    if (waits) {
+    if (waits && operations.size() == 1) {
+      engine.await(operations.getFirst());
+    } else if (waits) {
       var any = new AnyOf(operations);
       engine.start(any);
       engine.await(any);

@@ -321,9 +321,9 @@ public final class Datatype<A> {
         : new Datatype<>(name, map, construction, byte.class);
   }
 
-  /** Returns this type, marked as being made of instances of another, for operators to combine. */
-  <B> Datatype<B> madeOf(Datatype<B> instance) {
-    return new Datatype<>(name, map.withOperand(instance.map), construction, instance.component);
+  /** Returns a type that users never see, whose data operators take for instances of this. */
+  Datatype<A> arrangedAs(TypeMap whole) {
+    return new Datatype<>(name, whole.withOperand(map), construction, component);
   }
 
   private static <A> Datatype<A> derive(Combiner call, Supplier<TypeMap> map, Object... arguments) {

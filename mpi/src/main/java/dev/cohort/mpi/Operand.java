@@ -38,9 +38,9 @@ final class Operand {
     }
   }
 
-  /** Sets this to the count and type of a shape, at the place of another operand. */
+  /** Sets this to a shape whose offset counts from the place of another operand. */
   void setWithin(Operand whole, Buf<?> shape) {
-    set(Objects.requireNonNull(whole.base), whole.offset, shape.count, shape.type);
+    set(Objects.requireNonNull(whole.base), whole.offset + shape.offset, shape.count, shape.type);
   }
 
   void require(String what) {

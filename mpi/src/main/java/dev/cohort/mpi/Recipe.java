@@ -44,7 +44,7 @@ final class Recipe {
   final Use resultUse;
   final Script script;
 
-  /** The quick way, if both datatypes are plain and there are no blocks. */
+  /** The quick way, if both datatypes are plain. */
   final @Nullable Rerun rerun;
 
   Recipe(Collecting call, Comm comm) {
@@ -71,7 +71,7 @@ final class Recipe {
     } else if (inPlace) {
       received = received == Shape.ONE ? sent : received;
       sent = Shape.NONE;
-    } else if (call.oneBuffer && !sendBlocks.bytes().isEmpty() && role == Role.LEAF) {
+    } else if (call.oneBuffer && sendBlocks.size() > 0 && role == Role.LEAF) {
       throw new MpiException(
           ErrorClass.ROOT, "only the root, " + root + ", may use the form that takes one buffer");
     }
@@ -84,9 +84,9 @@ final class Recipe {
     int ranks = hasOwnBlock ? context.size() : context.partners().size();
     int destinations = neighbors == null ? ranks : neighbors.destinations().size();
     int sources = neighbors == null ? ranks : neighbors.sources().size();
-    long sentBytes = sent.blockBytes("send", call.input, sendBlocks.bytes(), own, destinations);
+    long sentBytes = sent.blockBytes("send", call.input, sendBlocks, own, destinations);
     long receivedBytes =
-        received.blockBytes("receive", call.result, receiveBlocks.bytes(), own, sources);
+        received.blockBytes("receive", call.result, receiveBlocks, own, sources);
     boolean twoWays = readsInput && resultUse != Use.NONE;
     BlockList sentList = sent.blocks(sendType, sendBlocks, sentBytes, destinations);
     BlockList receivedList = received.blocks(receiveType, receiveBlocks, receivedBytes, sources);
@@ -150,9 +150,7 @@ final class Recipe {
 
   private boolean isPlain() {
     return (sendCount < 0 || sendType.isPlain())
-        && (receiveCount < 0 || receiveType.isPlain())
-        && sendBlocks.bytes().isEmpty()
-        && receiveBlocks.bytes().isEmpty();
+        && (receiveCount < 0 || receiveType.isPlain());
   }
 
   private @Nullable Neighbors neighbors(Comm comm) {
@@ -222,7 +220,7 @@ final class Recipe {
   }
 
   private static int typeOf(BlockList blocks, int own) {
-    return blocks.types().get(blocks.types().size() == 1 ? 0 : own);
+    return blocks.type(blocks.size() == 1 ? 0 : own);
   }
 
   /** Checks the block that this rank sends to itself. */
@@ -271,10 +269,15 @@ final class Recipe {
     return this.form == form
         && this.op == op
         && this.sendCount == sendCount
-        && (this.sendType == sendType || sendCount < 0)
         && this.receiveCount == receiveCount
-        && (this.receiveType == receiveType || receiveCount < 0)
-        && this.sendBlocks == sendBlocks
-        && this.receiveBlocks == receiveBlocks;
+        && (this.sendType == sendType || sendCount < 0 || describe(sendBlocks))
+        && (this.receiveType == receiveType || receiveCount < 0 || describe(receiveBlocks))
+        && this.sendBlocks.equals(sendBlocks)
+        && this.receiveBlocks.equals(receiveBlocks);
+  }
+
+  /** Returns whether blocks say all that this needs of the type that joins them, which is new. */
+  private boolean describe(BlockList blocks) {
+    return op == null && rerun == null && blocks.size() > 0;
   }
 }

@@ -168,7 +168,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
     Transfer transfer = this.transfer;
     if (!isReady() && transfer != null) {
       transfer.onTest();
-      comm.engine.poll();
+      comm.engine.poll(operation);
     }
     return isReady();
   }

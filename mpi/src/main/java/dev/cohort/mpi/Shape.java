@@ -3,7 +3,6 @@ package dev.cohort.mpi;
 import dev.cohort.mpi.collective.BlockList;
 import dev.cohort.mpi.data.TypeMap;
 import dev.cohort.mpi.plan.Collective;
-import java.util.List;
 
 /** How the send or the receive buffer of a collective call divides among the ranks. */
 enum Shape {
@@ -71,7 +70,7 @@ enum Shape {
    *
    * @param own the index of the caller's own block among the ranks', or -1 if it has none
    */
-  long blockBytes(String role, Operand buffer, List<Long> blocks, int own, int ranks) {
+  long blockBytes(String role, Operand buffer, BlockList blocks, int own, int ranks) {
     if (this == NONE) {
       return 0;
     }
@@ -80,7 +79,7 @@ enum Shape {
       if (blocks.size() != ranks) {
         throw miscount(role, blocks.size() + " blocks are not one for each of " + ranks + " ranks");
       }
-      return own < 0 ? 0 : blocks.get(own);
+      return own < 0 ? 0 : blocks.bytes(own);
     }
     if (this == ONE || buffer.count == 0) {
       return buffer.bytes();

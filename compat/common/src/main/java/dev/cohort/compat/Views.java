@@ -5,10 +5,10 @@ import dev.cohort.mpi.Buf;
 import dev.cohort.mpi.Datatype;
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +63,10 @@ public final class Views {
    * @param copied whether the blocks should be a copy
    */
   public static Blocks<Object> blocks(int ranks, IntFunction<Buf<Object>> block, boolean copied) {
-    List<Buf<Object>> views = IntStream.range(0, ranks).mapToObj(block).toList();
+    List<Buf<Object>> views = new ArrayList<>(ranks);
+    for (int rank = 0; rank < ranks; rank++) {
+      views.add(block.apply(rank));
+    }
     if (!copied) {
       return Blocks.of(views);
     }

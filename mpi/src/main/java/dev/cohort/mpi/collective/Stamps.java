@@ -51,21 +51,21 @@ final class Stamps {
     if (!typing.byBlock()) {
       return Map.of();
     }
-    int[] skipped = new int[blocks.bytes().size()];
+    int[] skipped = new int[blocks.size()];
     Map<Integer, Integer> empties = new HashMap<>();
     for (int turn = 0; turn < peers.size(); turn++) {
       int edge = crosswise ? turn ^ 1 : turn;
       skipped[edge] = empties.getOrDefault(peers.get(edge), 0);
-      if (blocks.bytes().get(edge) == 0) {
+      if (blocks.bytes(edge) == 0) {
         empties.put(peers.get(edge), skipped[edge] + 1);
       }
     }
     Map<Long, Block> byOffset = new HashMap<>();
     long offset = 0;
     for (int block = 0; block < skipped.length; block++) {
-      long bytes = blocks.bytes().get(block);
+      long bytes = blocks.bytes(block);
       if (bytes > 0) {
-        byOffset.put(offset, new Block(bytes, blocks.types().get(block), skipped[block]));
+        byOffset.put(offset, new Block(bytes, blocks.type(block), skipped[block]));
       }
       offset += bytes;
     }

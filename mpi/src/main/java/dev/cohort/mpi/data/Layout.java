@@ -55,6 +55,9 @@ abstract sealed class Layout {
   /** Returns the displacement of the byte at a packed position. */
   abstract long locate(long position);
 
+  /** Returns whether a packed range, which is not empty, is consecutive in the storage too. */
+  abstract boolean isRun(long position, long bytes);
+
   /** Copies a packed range from storage to a segment if {@code packing}, and otherwise back. */
   abstract void move(
       Object storage,
@@ -78,6 +81,11 @@ abstract sealed class Layout {
   /** Like {@link #locate}, in endless copies of this layout. */
   final long locateInCopies(long stride, long position) {
     return position / size * stride + locate(position % size);
+  }
+
+  /** Like {@link #isRun}, in endless copies of this layout. */
+  final boolean isRunInCopies(long position, long bytes) {
+    return position % size + bytes <= size && isRun(position % size, bytes);
   }
 
   /** Like {@link #move}, in endless copies of this layout. */
@@ -159,6 +167,11 @@ abstract sealed class Layout {
     }
 
     @Override
+    boolean isRun(long position, long bytes) {
+      return true;
+    }
+
+    @Override
     void move(
         Object storage,
         long origin,
@@ -203,6 +216,11 @@ abstract sealed class Layout {
     @Override
     long locate(long position) {
       return offset + child.locateInCopies(stride, position);
+    }
+
+    @Override
+    boolean isRun(long position, long bytes) {
+      return child.isRunInCopies(position, bytes);
     }
 
     @Override
@@ -302,6 +320,13 @@ abstract sealed class Layout {
     long locate(long position) {
       int part = partAt(position);
       return offset + parts[part].locate(position - starts[part]);
+    }
+
+    @Override
+    boolean isRun(long position, long bytes) {
+      int part = partAt(position);
+      long skip = position - starts[part];
+      return skip + bytes <= parts[part].size && parts[part].isRun(skip, bytes);
     }
 
     @Override

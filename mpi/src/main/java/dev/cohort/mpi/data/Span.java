@@ -21,6 +21,8 @@ public final class Span {
   /** The most private memory that a closed span holds on to. It leaves more to the collector. */
   private static final long KEPT_BYTES = 64 << 10;
 
+  private static final long SCATTERED = -1;
+
   /** A primitive array or a segment; null while closed. */
   private @Nullable Object storage;
 
@@ -273,7 +275,8 @@ public final class Span {
   /** Like {@link #pack}, into shared memory that another core has read last. */
   public void stream(long position, long bytes, MemorySegment to, long at) {
     check(position, bytes);
-    if (!flat || !Os.CURRENT.stream(storage(), origin + position, to, at, bytes)) {
+    long run = runAt(position, bytes);
+    if (run == SCATTERED || !Os.CURRENT.stream(storage(), run, to, at, bytes)) {
       pack(position, bytes, to, at);
     }
   }
@@ -351,6 +354,12 @@ public final class Span {
     return only != null && ((position | length) & (only.size - 1)) == 0 ? only.size : 1;
   }
 
+  /** Returns where a packed range lies in the storage, or SCATTERED. It must not be empty. */
+  private long runAt(long position, long bytes) {
+    if (flat) return origin + position;
+    return type.layout.isRunInCopies(position, bytes) ? locate(position) : SCATTERED;
+  }
+
   private long locate(long position) {
     return origin + type.layout.locateInCopies(type.extent(), position);
   }
@@ -360,13 +369,14 @@ public final class Span {
     from.check(fromPosition, bytes);
     to.check(toPosition, bytes);
     if (bytes == 0) return;
-    long source = from.origin + fromPosition;
-    long target = to.origin + toPosition;
+    long source = from.runAt(fromPosition, bytes);
+    long target = to.runAt(toPosition, bytes);
     Primitive element = Primitive.ofArray(from.storage());
     if (element != null
-        && from.isArrayOf(element, fromPosition)
-        && to.isArrayOf(element, toPosition)
-        && (bytes & (element.size - 1)) == 0) {
+        && to.storage().getClass() == element.arrayType
+        && source != SCATTERED
+        && target != SCATTERED
+        && ((source | target | bytes) & (element.size - 1)) == 0) {
       int shift = element.shift;
       System.arraycopy(
           from.storage(),
@@ -374,9 +384,9 @@ public final class Span {
           to.storage(),
           (int) (target >> shift),
           (int) (bytes >> shift));
-    } else if (to.flat && to.storage instanceof MemorySegment segment) {
+    } else if (target != SCATTERED && to.storage instanceof MemorySegment segment) {
       from.pack(fromPosition, bytes, segment, target);
-    } else if (from.flat && from.storage instanceof MemorySegment segment) {
+    } else if (source != SCATTERED && from.storage instanceof MemorySegment segment) {
       to.unpack(toPosition, bytes, segment, source);
     } else {
       MemorySegment transit = Workspace.current().transit;

@@ -55,6 +55,7 @@ public final class Engine implements AutoCloseable {
 
   private final List<Outbox> backlog = new ArrayList<>();
   private @Nullable Throwable stopped;
+  private boolean skippedPoll;
 
   private final Transport.Acceptor acceptor =
       new Transport.Acceptor() {
@@ -229,7 +230,7 @@ public final class Engine implements AutoCloseable {
         helper.adopt(operation);
         if (operation instanceof Send) {
           // Earlier sends may have been accepted by now, while their data is still in the cache.
-          catchUp();
+          catchUp(null);
         }
       }
     } catch (RuntimeException | Error e) {
@@ -249,9 +250,14 @@ public final class Engine implements AutoCloseable {
 
   /** Does what can be done without waiting. */
   public void poll() {
+    poll(null);
+  }
+
+  /** Likewise, but stops once an operation is done. */
+  public void poll(@Nullable Operation wanted) {
     enter();
     try {
-      catchUp();
+      catchUp(wanted);
       if (services.anyOverdue()) {
         services.nudgeAll();
       }
@@ -383,10 +389,10 @@ public final class Engine implements AutoCloseable {
     }
   }
 
-  private void catchUp() {
+  private void catchUp(@Nullable Operation wanted) {
     polls++;
     int passes = 0;
-    while (passes < MOST_PASSES && progress()) {
+    while (passes < MOST_PASSES && progress() && (wanted == null || !wanted.isDone())) {
       passes++;
     }
   }
@@ -399,7 +405,11 @@ public final class Engine implements AutoCloseable {
               && posted.oldest() instanceof Receive first
               && first.source >= 0
               && peer(first.source).express.completeOldest(first);
-      moved |= transport.poll(acceptor);
+      // A poll in vain would delay the caller by a cache miss. It is never left out twice running.
+      skippedPoll = moved && !skippedPoll;
+      if (!skippedPoll) {
+        moved |= transport.poll(acceptor);
+      }
       if (guests != null) {
         moved |= guests.poll();
       }

@@ -141,6 +141,9 @@ public final class Express {
       done++;
     }
     inbox.refund(cost);
+    if (done > 0 && posted.oldest() == null) {
+      expectAnswer();
+    }
     return done > 0;
   }
 
@@ -201,8 +204,8 @@ public final class Express {
     for (int polls = 0; ; polls++) {
       int bytes = source.peek(Frames.EAGER, signature, envelope);
       if (bytes != Source.NOTHING) {
-        if (bytes >= 0 && outbox != null && !engine.waiting.crowded) {
-          outbox.expectSend(); // A message is usually answered, and soon.
+        if (bytes >= 0) {
+          expectAnswer();
         }
         return bytes;
       }
@@ -236,6 +239,13 @@ public final class Express {
     long word = PlainArrays.wordOf(source.segment(), source.payload(), bytes);
     inbox.skip(source, bytes);
     return word;
+  }
+
+  /** In a crowd the peer seldom runs meanwhile, so there is nothing to gain. */
+  private void expectAnswer() {
+    if (outbox != null && !engine.waiting.crowded) {
+      outbox.expectSend();
+    }
   }
 
   private Source source() {

@@ -46,7 +46,7 @@ public final class RankCache {
   }
 
   /** Does what most programs do, as a process and then on threads, which gives it a peer. */
-  static void main() {
+  static void main(String[] unused) {
     Mpi.run(RankCache::rehearse);
     Mpi.run(2, RankCache::rehearse);
   }

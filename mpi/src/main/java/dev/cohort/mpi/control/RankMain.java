@@ -4,8 +4,9 @@ import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
 import java.io.File;
 import java.io.IOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -35,9 +36,7 @@ public final class RankMain {
     Class<?> program = load(words[0], launcher);
     try {
       call(program, arguments(words));
-    } catch (InvocationTargetException e) {
-      throw launcher.abort(1, explained(Objects.requireNonNullElse(e.getCause(), e)));
-    } catch (ReflectiveOperationException | RuntimeException | Error e) {
+    } catch (Throwable e) {
       throw launcher.abort(1, explained(e));
     }
   }
@@ -93,8 +92,7 @@ public final class RankMain {
   }
 
   /** Calls the method that the {@code java} command would: section 12.1.4 of the language. */
-  private static void call(Class<?> program, String[] arguments)
-      throws ReflectiveOperationException {
+  private static void call(Class<?> program, String[] arguments) throws Throwable {
     Method main = findMain(program, String[].class);
     if (main == null) {
       main = findMain(program);
@@ -107,10 +105,17 @@ public final class RankMain {
     if (!Modifier.isStatic(main.getModifiers())) {
       Constructor<?> constructor = program.getDeclaredConstructor();
       constructor.setAccessible(!Modifier.isPrivate(constructor.getModifiers()));
-      instance = constructor.newInstance();
+      instance = MethodHandles.lookup().unreflectConstructor(constructor).invoke();
     }
     main.setAccessible(true);
-    main.invoke(instance, main.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
+    // Method.invoke would first generate several classes.
+    MethodHandle handle = MethodHandles.lookup().unreflect(main).asFixedArity();
+    handle = instance == null ? handle : handle.bindTo(instance);
+    if (main.getParameterCount() == 0) {
+      handle.invokeExact();
+    } else {
+      handle.invokeExact(arguments);
+    }
   }
 
   private static MpiException cannotStart(String why) {

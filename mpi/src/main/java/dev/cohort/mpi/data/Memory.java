@@ -36,9 +36,21 @@ final class Memory {
     try {
       return Arena.ofAuto().allocate(bytes, Long.BYTES);
     } catch (OutOfMemoryError e) {
-      throw new MpiException(
-          ErrorClass.NO_MEM, "no memory for " + bytes + " bytes of working space", e);
+      throw noMemory(bytes, e);
     }
+  }
+
+  static byte[] allocateArray(int bytes) {
+    try {
+      return new byte[bytes];
+    } catch (OutOfMemoryError e) {
+      throw noMemory(bytes, e);
+    }
+  }
+
+  private static MpiException noMemory(long bytes, OutOfMemoryError cause) {
+    return new MpiException(
+        ErrorClass.NO_MEM, "no memory for " + bytes + " bytes of working space", cause);
   }
 
   /** Copies consecutive bytes from storage to a segment if {@code packing}, and otherwise back. */

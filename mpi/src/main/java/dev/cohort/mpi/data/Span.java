@@ -364,6 +364,18 @@ public final class Span {
     return origin + type.layout.locateInCopies(type.extent(), position);
   }
 
+  /**
+   * Returns a span over a copy of the packed bytes. It is on the heap if an array can hold it:
+   * native memory would pile up until the next collection, and each new page of it costs a fault.
+   */
+  public Span copy() {
+    var copy = new Span();
+    if (bytes <= Sizes.LONGEST_ARRAY) copy.wrap(Memory.allocateArray((int) bytes), 0, bytes);
+    else copy.scratch(bytes);
+    copy(this, 0, copy, 0, bytes);
+    return copy;
+  }
+
   /** Copies between two packed ranges that are the same or disjoint. */
   public static void copy(Span from, long fromPosition, Span to, long toPosition, long bytes) {
     from.check(fromPosition, bytes);
@@ -388,6 +400,11 @@ public final class Span {
       from.pack(fromPosition, bytes, segment, target);
     } else if (source != SCATTERED && from.storage instanceof MemorySegment segment) {
       to.unpack(toPosition, bytes, segment, source);
+    } else if (source != SCATTERED
+        && target != SCATTERED
+        && Storage.segmentOfArray(from.storage()) instanceof MemorySegment one
+        && Storage.segmentOfArray(to.storage()) instanceof MemorySegment other) {
+      MemorySegment.copy(one, source, other, target, bytes);
     } else {
       MemorySegment transit = Workspace.current().transit;
       for (long done = 0; done < bytes; done += Workspace.PIECE) {

@@ -107,7 +107,7 @@ public final class Storage {
     return segment == null ? 0 : segment.address();
   }
 
-  private static @Nullable MemorySegment segmentOfArray(Object array) {
+  static @Nullable MemorySegment segmentOfArray(Object array) {
     if (array instanceof byte[] a) return MemorySegment.ofArray(a);
     if (array instanceof char[] a) return MemorySegment.ofArray(a);
     if (array instanceof short[] a) return MemorySegment.ofArray(a);

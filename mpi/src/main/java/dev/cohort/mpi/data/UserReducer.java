@@ -34,6 +34,11 @@ public abstract sealed class UserReducer extends Reducer {
   }
 
   private static final class Words extends UserReducer {
+    /** So many bytes of each operand are copied at a time, to where a tight loop can take them. */
+    private static final int BATCH = 2048;
+
+    private static final int SHORTEST_BATCH = 128;
+
     private final LongBinaryOperator function;
 
     Words(int size, LongBinaryOperator function, boolean commutative) {
@@ -45,9 +50,34 @@ public abstract sealed class UserReducer extends Reducer {
     public void combine(
         Span left, long leftAt, Span right, long rightAt, Span into, long intoAt, long bytes) {
       int size = (int) unit();
-      for (long at = 0; at < bytes; at += size) {
+      long at = 0;
+      if (bytes >= SHORTEST_BATCH) {
+        long[] words = new long[2 * (int) Math.min(bytes, BATCH) / Long.BYTES];
+        Span both = Span.over(words, (long) words.length * Long.BYTES);
+        for (int count; (count = (int) Math.min(bytes - at, BATCH) / Long.BYTES) > 0; ) {
+          long batch = (long) count * Long.BYTES;
+          Span.copy(left, leftAt + at, both, 0, batch);
+          Span.copy(right, rightAt + at, both, batch, batch);
+          applyToHalves(words, count);
+          Span.copy(both, 0, into, intoAt + at, batch);
+          at += batch;
+        }
+      }
+      for (; at < bytes; at += size) {
         long word = apply(left.packWord(leftAt + at, size), right.packWord(rightAt + at, size));
         into.unpackWord(intoAt + at, size, word);
+      }
+    }
+
+    /** Combines the first words with as many after them. Each word is a long, or two ints. */
+    private void applyToHalves(long[] words, int count) {
+      for (int i = 0; i < count; i++) {
+        long a = words[i];
+        long b = words[count + i];
+        words[i] =
+            unit() == Long.BYTES
+                ? apply(a, b)
+                : Integer.toUnsignedLong((int) apply(a, b)) | apply(a >>> 32, b >>> 32) << 32;
       }
     }
 

@@ -67,6 +67,18 @@ public final class Express {
     }
   }
 
+  /** Likewise for all of a short span. */
+  boolean send(long envelope, int signature, Span from) {
+    Hold hold = engine.tryHold();
+    try {
+      return hold != null && sendLocked(envelope, signature, from, 0, (int) from.bytes());
+    } finally {
+      if (hold != null) {
+        hold.release();
+      }
+    }
+  }
+
   /** Receives into a range of a primitive array. Returns the length, or a negative number. */
   public int receive(long envelope, int signature, Object into, long offset, int room) {
     Hold hold;

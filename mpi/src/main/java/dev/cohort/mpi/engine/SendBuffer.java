@@ -30,7 +30,7 @@ public final class SendBuffer {
     limit = bytes;
   }
 
-  /** Sends a copy of a message in the background. */
+  /** Sends a message at once, or else a copy of it in the background. */
   public void send(Span data, int destination, long envelope, int signature) {
     long bytes = data.bytes();
     if (used.get() + Frames.cost(bytes) > limit) {
@@ -43,9 +43,18 @@ public final class SendBuffer {
           "no room for %d bytes in the send buffer, of whose %d bytes %d are in use"
               .formatted(bytes, limit, before));
     }
-    Span copy = new Span();
-    copy.scratch(bytes);
-    Span.copy(data, 0, copy, 0, bytes);
+    Span copy = null;
+    try {
+      if (bytes <= Express.LONGEST
+          && engine.expressTo(destination).send(envelope, signature, data)) {
+        return;
+      }
+      copy = data.copy();
+    } finally {
+      if (copy == null) {
+        used.addAndGet(-Frames.cost(bytes));
+      }
+    }
     var parcel =
         new Parcel(new Send(copy).from(copy, 0, bytes).to(destination, envelope, signature, false));
     parcels.add(parcel);

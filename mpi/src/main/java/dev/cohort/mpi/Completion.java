@@ -148,6 +148,9 @@ final class Completion {
       engine.await(any);
     } else {
       engine.poll();
+      if (ready(active, 1).length == 0) {
+        engine.onVainTest();
+      }
     }
   }
 }

@@ -81,6 +81,14 @@ public final class PartitionedReceive extends PersistentRequest {
     }
 
     boolean hasArrived(int partition) {
+      boolean arrived = test(partition);
+      if (!arrived) {
+        comm().engine.onVainTest();
+      }
+      return arrived;
+    }
+
+    private boolean test(int partition) {
       long each = data.bytes() / count;
       if (stager == null) {
         return partitions().hasArrived(comm().engine, partition * each, (partition + 1) * each);

@@ -19,6 +19,9 @@ final class Probing extends Transfer {
     this.claims = claims;
     this.waits = waits;
     runBlocking();
+    if (probe.isCancelled()) {
+      comm.engine.onVainTest();
+    }
     return !probe.isCancelled();
   }
 

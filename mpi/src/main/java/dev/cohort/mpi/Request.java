@@ -169,6 +169,9 @@ public sealed class Request permits PersistentRequest, ValueRequest {
     if (!isReady() && transfer != null) {
       transfer.onTest();
       comm.engine.poll(operation);
+      if (!isReady()) {
+        comm.engine.onVainTest();
+      }
     }
     return isReady();
   }

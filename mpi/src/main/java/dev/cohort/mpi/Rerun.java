@@ -26,6 +26,7 @@ final class Rerun {
   private final Comm comm;
   private final Rank owner;
   private final Script script;
+  private final @Nullable Seats seats;
   private final @Nullable Sprint sprint;
   private final long inputBytes;
   private final long resultBytes;
@@ -39,7 +40,8 @@ final class Rerun {
     inputBytes = call.input.bytes();
     resultBytes = call.result.bytes();
     Seats crowd = comm.recipes.placement(comm) == Placement.CROWD ? owner.router.seats() : null;
-    sprint = Sprint.of(script, comm.engine, crowd);
+    seats = crowd != null && script.meetsAll(crowd.ranks()) ? crowd : null;
+    sprint = Sprint.of(script, comm.engine, seats);
   }
 
   /** Runs the call to its end, or does nothing and returns false. */
@@ -100,6 +102,7 @@ final class Rerun {
       call.result.wrap(result, resultAt, resultBytes);
       if (begun == null) {
         call.schedule.set(script, Agenda.NEXT_IN_ORDER, true);
+        call.schedule.arriveAt(seats);
       } else {
         call.schedule.resume(begun);
       }

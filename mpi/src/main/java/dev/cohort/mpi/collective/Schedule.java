@@ -11,6 +11,7 @@ import dev.cohort.mpi.engine.Operation;
 import dev.cohort.mpi.engine.Receive;
 import dev.cohort.mpi.engine.Send;
 import dev.cohort.mpi.plan.Slot;
+import dev.cohort.mpi.transport.shm.Seats;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ public final class Schedule extends Operation {
   private @Nullable Script script;
   private int sequence;
   private boolean blocking;
+  private @Nullable Seats seats;
 
   private @Nullable Audit audit;
   private boolean audited;
@@ -78,6 +80,11 @@ public final class Schedule extends Operation {
             && Audit.isDue(Agenda.isPersistent(this.sequence) ? runs++ : script.agenda.auditable++);
   }
 
+  /** Has the run that has been set up count this rank in, if there are seats. */
+  public void arriveAt(@Nullable Seats seats) {
+    this.seats = seats;
+  }
+
   /** Sets up the rest of a blocking call that a sprint has begun. */
   public void resume(Sprint sprint) {
     Script script = sprint.script;
@@ -92,6 +99,8 @@ public final class Schedule extends Operation {
   @Override
   protected void begin(Engine engine) {
     Script script = Objects.requireNonNull(this.script);
+    spins = seats != null && seats.arrive(sequence) == 0 ? Seats.SPINS : 0;
+    seats = null;
     if (audited) {
       startAudit(script, engine);
     } else if (script.itinerary != null) {

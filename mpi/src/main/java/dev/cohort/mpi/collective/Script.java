@@ -116,6 +116,17 @@ public final class Script {
     return list.toArray(new Instruction[0]);
   }
 
+  /** Returns whether this is one round of short messages, to and from all other ranks of so many. */
+  public boolean meetsAll(int ranks) {
+    int sends = 0;
+    int receives = 0;
+    for (Instruction step : instructions) {
+      sends += step.express != null && step.kind == Instruction.SEND && receives == 0 ? 1 : 0;
+      receives += step.express != null && step.receives() ? 1 : 0;
+    }
+    return sends == ranks - 1 && receives == sends;
+  }
+
   /** Addresses a message of a call that is no step of its plan. */
   Send address(Send send, int rank, int sequence, int stamp) {
     return send.to(context.peer(rank), context.collectiveEnvelope(rank) | sequence, stamp, false);

@@ -24,9 +24,6 @@ public final class Sprint {
 
   private static final int SCRATCH_BYTES = 512;
 
-  /** About as long as a few ranks take for their turns on another processor. */
-  private static final int SPINS = 128;
-
   final Script script;
   final long[] scratch;
   int sequence;
@@ -59,23 +56,18 @@ public final class Sprint {
   /**
    * Returns the sprint of a script, if one can take all its steps.
    *
-   * @param crowd the job's seats, if the script's ranks are of a crowd
+   * @param seats the job's, if it is a crowd that the script {@linkplain Script#meetsAll meets}
    */
-  public static @Nullable Sprint of(Script script, Engine engine, @Nullable Seats crowd) {
+  public static @Nullable Sprint of(Script script, Engine engine, @Nullable Seats seats) {
     boolean suits =
         script.itinerary == null
             && script.onBoard == null
             && script.scratchBytes <= SCRATCH_BYTES
             && (script.reducer == null || script.reducer.takesWords());
-    int sends = 0;
-    int receives = 0;
     for (Instruction step : script.instructions) {
       suits &= step.bytes <= Long.BYTES;
-      sends += step.kind == Instruction.SEND && receives == 0 ? 1 : 0;
-      receives += step.receives() ? 1 : 0;
     }
-    boolean allMeet = crowd != null && sends == crowd.ranks() - 1 && receives == sends;
-    return suits ? new Sprint(script, engine, allMeet ? crowd : null) : null;
+    return suits ? new Sprint(script, engine, seats) : null;
   }
 
   /** Takes as many steps of a call as need no long wait. The arrays are primitive ones. */
@@ -89,7 +81,7 @@ public final class Sprint {
         if (outcome == Outcome.UNBEGUN) {
           outcome = Outcome.BEGUN;
           int toCome = begin();
-          turn = toCome == 0 ? -SPINS : 0;
+          turn = toCome == 0 ? -Seats.SPINS : 0;
           end = toCome > 0 ? firstReceive : end;
         } else if (engine.isCrowded()) {
           fetchReceives();

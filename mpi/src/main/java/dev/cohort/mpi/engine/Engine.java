@@ -266,6 +266,13 @@ public final class Engine implements AutoCloseable {
     }
   }
 
+  /** Lets a crowd's other ranks run, since the caller has found nothing, and may well ask again. */
+  public void onVainTest() {
+    if (waiting.crowded) {
+      Thread.yield();
+    }
+  }
+
   /** Tries to cancel an operation. It completes one way or the other. */
   public void cancel(Operation operation, Object owner) {
     enter();

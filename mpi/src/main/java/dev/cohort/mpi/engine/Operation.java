@@ -37,6 +37,9 @@ public abstract class Operation {
 
   int sleeperIndex;
 
+  /** How often a thread that waits for this polls again, where it would yield at once. */
+  protected int spins;
+
   /** Returns whether this is complete. If so, the caller sees all its results. */
   public final boolean isDone() {
     return (boolean) DONE.getAcquire(this);

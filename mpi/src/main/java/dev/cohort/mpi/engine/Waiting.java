@@ -52,7 +52,7 @@ final class Waiting {
     return crowded || turns.isShared();
   }
 
-  /** Polls for a round, or once if ranks take turns. Returns whether the operation is done. */
+  /** Polls for a round, or seldom twice if ranks take turns. Returns whether the operation is done. */
   private boolean round(Operation operation) {
     long end = 0;
     for (int polls = 1; ; polls++) {
@@ -61,9 +61,10 @@ final class Waiting {
         return true;
       }
       if (takesTurns()) {
-        return false;
-      }
-      if (polls % POLLS_PER_GLANCE == 0) {
+        if (polls > operation.spins) {
+          return false;
+        }
+      } else if (polls % POLLS_PER_GLANCE == 0) {
         long now = System.nanoTime();
         if (polls == POLLS_PER_GLANCE) {
           end = now + ROUND_NANOS;

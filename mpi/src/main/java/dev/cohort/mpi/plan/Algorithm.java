@@ -12,6 +12,7 @@ enum Algorithm {
   SCATTER_BINOMIAL("binomial", Collective.SCATTER),
   SCATTER_LINEAR("linear", Collective.SCATTER, Collective.SCATTERV),
   ALL_GATHER_BRUCK("bruck", Collective.ALL_GATHER, Collective.ALL_GATHERV),
+  ALL_GATHER_DIRECT("direct", Collective.ALL_GATHER, Collective.ALL_GATHERV),
   ALL_GATHER_RING("ring", Collective.ALL_GATHER, Collective.ALL_GATHERV),
   ALL_TO_ALL_BRUCK("bruck", Collective.ALL_TO_ALL),
   ALL_TO_ALL_PAIRWISE("pairwise", Collective.ALL_TO_ALL, Collective.ALL_TO_ALLV),
@@ -87,6 +88,7 @@ enum Algorithm {
       case SCATTER_BINOMIAL -> Scatter.binomial(plan);
       case SCATTER_LINEAR -> Scatter.linear(plan);
       case ALL_GATHER_BRUCK -> AllGather.bruck(plan);
+      case ALL_GATHER_DIRECT -> AllGather.direct(plan);
       case ALL_GATHER_RING -> AllGather.ring(plan);
       case ALL_TO_ALL_BRUCK -> AllToAll.bruck(plan);
       case ALL_TO_ALL_PAIRWISE -> AllToAll.pairwise(plan);

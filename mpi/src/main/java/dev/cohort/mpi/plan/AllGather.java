@@ -9,6 +9,20 @@ final class AllGather {
     bruck(plan, result, Gather.own(plan, result));
   }
 
+  /** Each rank sends its block to all others at once. */
+  static void direct(PlanBuilder plan) {
+    Strip result = Gather.result(plan);
+    Place own = Gather.own(plan, result);
+    for (int distance = 1; distance < plan.size; distance++) {
+      plan.send(plan.around(distance), own, result.bytes(plan.rank));
+    }
+    keep(plan, result, own);
+    for (int distance = 1; distance < plan.size; distance++) {
+      int peer = plan.around(-distance);
+      plan.receive(peer, result.at(peer), result.bytes(peer));
+    }
+  }
+
   static void ring(PlanBuilder plan) {
     Strip result = Gather.result(plan);
     ring(plan, result, Gather.own(plan, result));

@@ -1,6 +1,7 @@
 package dev.cohort.mpi.plan;
 
 import static dev.cohort.mpi.plan.Algorithm.ALL_GATHER_BRUCK;
+import static dev.cohort.mpi.plan.Algorithm.ALL_GATHER_DIRECT;
 import static dev.cohort.mpi.plan.Algorithm.ALL_GATHER_RING;
 import static dev.cohort.mpi.plan.Algorithm.ALL_REDUCE_BOARD;
 import static dev.cohort.mpi.plan.Algorithm.ALL_REDUCE_BUTTERFLY;
@@ -151,6 +152,9 @@ public final class Planner {
     Algorithm usual = select(call);
     if (usual == ALL_REDUCE_RING && call.size() > 2 && call.commutative()) {
       return ALL_REDUCE_BOARD;
+    }
+    if (ALL_GATHER_DIRECT.serves(call.collective()) && call.size() > 2 && call.size() <= 16) {
+      return ALL_GATHER_DIRECT;
     }
     if (call.size() <= 2 || call.size() * call.bytes() > 32 * KIB) {
       return usual;

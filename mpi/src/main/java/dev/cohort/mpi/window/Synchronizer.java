@@ -83,6 +83,7 @@ public final class Synchronizer {
       engine.poll();
     }
     if (!origins.isDone()) {
+      engine.onVainTest();
       return false;
     }
     exposure = null;

@@ -139,6 +139,9 @@ class PlannerTest {
   @CsvSource({
     "BARRIER,    3,  0,    direct",
     "BARRIER,    16, 0,    central",
+    "ALL_GATHER, 16, 9000, direct",
+    "ALL_GATHERV, 3, 1,    direct",
+    "ALL_GATHER, 17, 1,    bruck",
     "ALL_REDUCE, 4,  1,    direct",
     "ALL_REDUCE, 8,  1,    direct",
     "ALL_REDUCE, 8,  64,   central",

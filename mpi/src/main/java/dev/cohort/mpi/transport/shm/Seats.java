@@ -13,6 +13,9 @@ import dev.cohort.mpi.os.Scheduler;
  * spin.
  */
 public final class Seats {
+  /** The last rank's polls: about as long as a few ranks take for their turns elsewhere. */
+  public static final int SPINS = 128;
+
   /** Asking for the processor is a system call, and the first one must be linked. */
   private static final int CALLS_UNTIL_FIRST_LOOK = 256;
 

@@ -269,7 +269,7 @@ public final class Engine implements AutoCloseable {
   /** Lets a crowd's other ranks run, since the caller has found nothing, and may well ask again. */
   public void onVainTest() {
     if (waiting.crowded) {
-      Thread.yield();
+      waiting.giveWay();
     }
   }
 

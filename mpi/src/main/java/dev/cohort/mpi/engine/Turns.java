@@ -23,12 +23,17 @@ final class Turns {
   /** After so many yields a thread spins again, to see whether it still shares its processor. */
   private static final int SHARED_YIELDS = 64;
 
+  private static final int YIELDS_PER_GLANCE = 32;
+  private static final long SPREAD_NANOS = 4_000_000;
+
   private final long warm;
 
   // All racy: a stale value only makes a thread yield a little more, or less.
   private long pausedUntil;
 
   private int sharedYields;
+  private int crowdYields;
+  private long nextSpread;
 
   /** Whether the last yield followed a spin, and let another thread run. */
   private boolean spunInVain;
@@ -36,6 +41,7 @@ final class Turns {
   Turns(long now) {
     pausedUntil = now;
     warm = now + WARM_UP_NANOS;
+    nextSpread = warm;
   }
 
   /** Yields, or returns false if that has lately cost a time slice. */
@@ -49,6 +55,17 @@ final class Turns {
     Thread.yield();
     onYielded(before, System.nanoTime() - before);
     return true;
+  }
+
+  /** Counts a crowd's yield, and returns whether to see now how evenly the crowd is spread. */
+  boolean isTimeToSpread() {
+    if (++crowdYields % YIELDS_PER_GLANCE != 0) {
+      return false;
+    }
+    long now = System.nanoTime();
+    boolean due = now - nextSpread > 0;
+    nextSpread = due ? now + SPREAD_NANOS : nextSpread;
+    return due;
   }
 
   boolean isPaused(long now) {

@@ -2,6 +2,7 @@ package dev.cohort.mpi.engine;
 
 import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
+import dev.cohort.mpi.engine.EngineLock.Hold;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -115,8 +116,22 @@ final class Waiting {
   boolean giveWay() {
     if (crowded) {
       Thread.yield();
+      if (turns.isTimeToSpread()) {
+        spread();
+      }
     }
     return crowded || turns.tryYield();
+  }
+
+  private void spread() {
+    Hold hold = engine.tryHold();
+    if (hold != null) {
+      try {
+        engine.transport.spread();
+      } finally {
+        hold.release();
+      }
+    }
   }
 
   private void park(Operation operation, Thread thread) {

@@ -32,8 +32,8 @@ final class LinuxScheduler implements Scheduler {
     for (int at = 0; at < bytes; at += Long.BYTES) {
       processors += Long.bitCount(mask.get(JAVA_LONG, at));
     }
-    // Beside a busy thread, each yield would cost the crowd a time slice.
-    if (processors > 1 && sharers > Math.ceilDiv(crowd, processors) && runAtMost(crowd)) {
+    // A sleeping rank would be counted in vain. Beside a busy thread, a yield costs a time slice.
+    if (processors > 1 && sharers > Math.ceilDiv(crowd, processors) && running() == crowd) {
       leave(processor());
     }
   }
@@ -53,13 +53,13 @@ final class LinuxScheduler implements Scheduler {
   }
 
   /** The file's fourth word is "running/all", of the whole system's threads. */
-  private static boolean runAtMost(int threads) {
+  private static int running() {
     try (var file = new FileInputStream("/proc/loadavg")) {
       String load = new String(file.readNBytes(LOAD_BYTES), US_ASCII);
       int slash = load.indexOf('/');
-      return Integer.parseInt(load, load.lastIndexOf(' ', slash) + 1, slash, 10) <= threads;
+      return Integer.parseInt(load, load.lastIndexOf(' ', slash) + 1, slash, 10);
     } catch (IOException | IndexOutOfBoundsException | NumberFormatException hidden) {
-      return false;
+      return -1;
     }
   }
 }

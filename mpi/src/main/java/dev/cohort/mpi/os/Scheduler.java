@@ -7,7 +7,7 @@ public interface Scheduler {
 
   /**
    * Moves the caller to another of its processors, if this one has more than its share of a crowd
-   * and nothing else wants to run. The caller is left as free to move as it was.
+   * and just the crowd wants to run. The caller is left as free to move as it was.
    *
    * @param sharers how many of the crowd's threads are on this processor
    */

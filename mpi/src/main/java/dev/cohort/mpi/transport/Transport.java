@@ -38,6 +38,9 @@ public interface Transport extends AutoCloseable {
   /** Calls {@link Link#prepare} on the links that gain by it. */
   default void prepare() {}
 
+  /** Moves the calling thread, if this rank is of a crowd that shares its processors unevenly. */
+  default void spread() {}
+
   /** Hears that no thread will poll until the doorbell rings, or for a while. */
   default void rest() {}
 

@@ -80,6 +80,11 @@ public final class Router implements Transport {
   }
 
   @Override
+  public void spread() {
+    memory.spread();
+  }
+
+  @Override
   public void rest() {
     if (tcp != null) {
       tcp.rest();

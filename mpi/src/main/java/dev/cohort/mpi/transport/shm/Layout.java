@@ -7,9 +7,9 @@ import dev.cohort.mpi.transport.Doorbell;
  * once it is used. Lanes and bulk space shrink as ranks are added, so that their sum stays small.
  *
  * <pre>
- * for each rank   | doorbell | callers so far | caller 0 | ... | crowded? | seat |   its desk
- * for each pair   | head | frames, in a ring                                     |   see Lane
- * for each rank   | chunk | chunk | ...                                          |   see BulkSpace
+ * for each rank | doorbell | callers | caller 0 | ... | crowded? | seat | whereabouts | its desk
+ * for each pair | head | frames, in a ring                                            | see Lane
+ * for each rank | chunk | chunk | ...                                                 | see BulkSpace
  * </pre>
  */
 final class Layout {
@@ -63,6 +63,11 @@ final class Layout {
   /** The word of a processor, which only lodges on a desk; see {@link Seats}. */
   long seat(int desk) {
     return doorbell(desk + 1) - APART;
+  }
+
+  /** One more than the processor on which a rank was last, or 0; see {@link Spread}. */
+  long whereabouts(int rank) {
+    return seat(rank) + Long.BYTES;
   }
 
   long laneBytes() {

@@ -1,12 +1,11 @@
 package dev.cohort.mpi.transport.shm;
 
 import dev.cohort.mpi.os.Mapping;
-import dev.cohort.mpi.os.Scheduler;
+import java.util.function.IntSupplier;
 
 /**
  * Tells a rank of a crowd how many on its processor have yet to come to a call that all ranks make.
- * The last should keep the processor: the others there are waiting for the same news. The fullest
- * processor sets the pace, so now and then its first rank tries to leave it.
+ * The last should keep the processor: the others there are waiting for the same news.
  *
  * <p>Each processor has a word that counts the arrivals at the present call, and remembers how many
  * the call before had. It is only a hint, so a race or a rank that has moved costs just a short
@@ -20,20 +19,18 @@ public final class Seats {
   private static final int CALLS_UNTIL_FIRST_LOOK = 256;
 
   private static final int CALLS_PER_LOOK = 32;
-  private static final int FIRSTS_PER_TRY = 512;
   private static final long NONE = -1;
 
   private final Mapping memory;
   private final Layout layout;
-  private final Scheduler scheduler;
+  private final IntSupplier processor;
   private int callsUntilLook = CALLS_UNTIL_FIRST_LOOK;
-  private int firstsUntilTry = FIRSTS_PER_TRY;
   private long seat = NONE;
 
-  Seats(Mapping memory, Layout layout, Scheduler scheduler) {
+  Seats(Mapping memory, Layout layout, IntSupplier processor) {
     this.memory = memory;
     this.layout = layout;
-    this.scheduler = scheduler;
+    this.processor = processor;
   }
 
   /** Returns how many ranks share these. */
@@ -56,19 +53,13 @@ public final class Seats {
     boolean isFirst = (int) (word >> 32) != call;
     char come = (char) (isFirst ? 1 : word + 1);
     char expected = (char) (isFirst ? word : word >> 16);
-    if (isFirst && --firstsUntilTry == 0) {
-      firstsUntilTry = FIRSTS_PER_TRY;
-      scheduler.leaveIfOverfull(expected, layout.ranks);
-      look();
-      return arrive(call);
-    }
     memory.set(seat, (long) call << 32 | (long) expected << 16 | come);
     return expected - come;
   }
 
   private void look() {
     callsUntilLook = CALLS_PER_LOOK;
-    int number = scheduler.processor();
+    int number = processor.getAsInt();
     seat = number < 0 ? NONE : memory.origin() + layout.seat(number % layout.ranks);
   }
 }

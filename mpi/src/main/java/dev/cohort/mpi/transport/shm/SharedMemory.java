@@ -4,6 +4,7 @@ import dev.cohort.mpi.ErrorClass;
 import dev.cohort.mpi.MpiException;
 import dev.cohort.mpi.os.Mapping;
 import dev.cohort.mpi.os.Os;
+import dev.cohort.mpi.os.Scheduler;
 import dev.cohort.mpi.transport.Address;
 import dev.cohort.mpi.transport.Doorbell;
 import dev.cohort.mpi.transport.Link;
@@ -27,6 +28,7 @@ public final class SharedMemory implements Transport {
   private final Doorbell doorbell;
   private final BulkSpace bulk;
   private final Seats seats;
+  private final Spread spread;
   private final long callerCount;
   private final LaneReader[] readers;
   private final List<LaneWriter> writers = new ArrayList<>();
@@ -53,7 +55,9 @@ public final class SharedMemory implements Transport {
     }
     doorbell = new Doorbell(memory, desk);
     bulk = new BulkSpace(memory, layout, self);
-    seats = new Seats(memory, layout, Os.CURRENT.scheduler());
+    Scheduler scheduler = Os.CURRENT.scheduler();
+    seats = new Seats(memory, layout, scheduler::processor);
+    spread = new Spread(memory, layout, self, scheduler);
     callerCount = memory.origin() + layout.callerCount(self);
     readers = new LaneReader[ranks];
   }
@@ -93,6 +97,11 @@ public final class SharedMemory implements Transport {
     for (int i = 0; i < writers.size(); i++) {
       writers.get(i).prepare();
     }
+  }
+
+  @Override
+  public void spread() {
+    spread.look();
   }
 
   @Override

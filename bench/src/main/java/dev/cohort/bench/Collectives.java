@@ -3,9 +3,12 @@ package dev.cohort.bench;
 import static dev.cohort.bench.Case.KIB;
 import static dev.cohort.bench.Case.MIB;
 
+import dev.cohort.mpi.Blocks;
 import dev.cohort.mpi.Comm;
 import dev.cohort.mpi.Op;
 import dev.cohort.mpi.PersistentRequest;
+import dev.cohort.mpi.Request;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
@@ -17,6 +20,7 @@ final class Collectives {
   private final Payload payload;
   private final int rank;
   private final int ranks;
+  private final long[] counts;
   private @Nullable PersistentRequest prepared;
 
   Collectives(Comm world, Payload payload) {
@@ -24,6 +28,7 @@ final class Collectives {
     this.payload = payload;
     rank = world.rank();
     ranks = world.size();
+    counts = new long[ranks];
   }
 
   List<Case> cases() {
@@ -36,6 +41,7 @@ final class Collectives {
     Case allReduce = ofVectors("allreduce", this::allReduce, this::summed);
     Case allGather = ofBlocks("allgather", this::allGather, () -> holdsBlockOfEach(0));
     Case allToAll = ofBlocks("alltoall", this::allToAll, () -> holdsBlockOfEach(rank));
+    Case allToAllv = ofBlocks("alltoallv", this::allToAllv, () -> holdsBlockOfEach(rank));
     var requestSizes = List.of(8L, 8 * KIB, MIB);
     return List.of(
         new Case("barrier", world::barrier, () -> true, Metric.PER_CALL, 1, List.of(0L)),
@@ -60,7 +66,10 @@ final class Collectives {
         allGather,
         allGather.touched(64 * KIB),
         allToAll,
-        allToAll.touched(64 * KIB));
+        allToAll.touched(64 * KIB),
+        allToAllv,
+        allToAllv.touched(64 * KIB),
+        new Case("polled", this::pollRing, this::cameFromLeft, Metric.PER_CALL, 1, List.of(8L)));
   }
 
   private static Case ofVectors(String name, Runnable iteration, BooleanSupplier isRight) {
@@ -123,6 +132,31 @@ final class Collectives {
   private void allToAll() {
     world.allToAll(payload.produce(0, ranks), payload.room(0, ranks));
     payload.consume(0, ranks);
+  }
+
+  /** The blocks are described anew for each call, as they are where counts may change. */
+  private void allToAllv() {
+    Arrays.fill(counts, payload.count);
+    world.allToAllv(
+        Blocks.of(payload.produce(0, ranks), counts), Blocks.of(payload.room(0, ranks), counts));
+    payload.consume(0, ranks);
+  }
+
+  private void pollRing() {
+    Request arrival = world.async().receive(payload.room(0, 1), left(), 0);
+    Request departure = world.async().send(payload.produce(0, 1), (rank + 1) % ranks, 0);
+    while (!arrival.test()) {
+      Thread.onSpinWait();
+    }
+    departure.await();
+  }
+
+  private int left() {
+    return (rank + ranks - 1) % ranks;
+  }
+
+  private boolean cameFromLeft() {
+    return payload.holds(0, payload.count, left(), 0);
   }
 
   private boolean summed() {

@@ -19,9 +19,9 @@ import picocli.CommandLine.Unmatched;
     customSynopsis = "cohort bench -n N [options] [JVM options] [CASE:BYTES...]",
     footerHeading = "%nCases, which all run at their usual sizes if none is named:%n",
     footer = {
-      "  latency bandwidth bcast reduce allreduce allgather alltoall",
+      "  latency bandwidth bcast reduce allreduce allgather alltoall alltoallv",
       "    each also as NAME_touch, which writes and reads the payload",
-      "  msgrate vector barrier iallreduce pallreduce halo dup",
+      "  msgrate vector barrier polled iallreduce pallreduce halo dup",
       "  put get fetch_and_op accumulate filewrite barrier_group flags",
       "Only when named: threads hello idle cacheline"
     })

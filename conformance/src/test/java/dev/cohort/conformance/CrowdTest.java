@@ -56,6 +56,13 @@ class CrowdTest {
             assertThat(blocks)
                 .isEqualTo(
                     LongStream.range(0, RANKS).map(from -> step + from * RANKS + rank).toArray());
+            long[] pairs = new long[2 * RANKS];
+            world.allGather(Buf.of(new long[] {step, rank}), Buf.of(pairs));
+            assertThat(pairs)
+                .isEqualTo(
+                    LongStream.range(0, RANKS)
+                        .flatMap(from -> LongStream.of(step, from))
+                        .toArray());
             world.barrier();
           }
         });

@@ -164,6 +164,16 @@ class SendReceiveTest {
     assertThat(receiveInt(world, left(world), 1)).isOne();
   }
 
+  @MpiTest(ranks = {1, 2})
+  void bufferedSendsThatHaveGoneTakeNoRoom(Comm world) {
+    world.limitSendBuffer(Integer.BYTES + 128);
+    for (int i = 0; i < 100; i++) {
+      world.sendBuffered(one(i), right(world), 0);
+      assertThat(receiveInt(world, left(world), 0)).isEqualTo(i);
+      world.flushSendBuffer();
+    }
+  }
+
   @MpiTest(ranks = 2)
   void aNonblockingFlushWaitsForEarlierBufferedSendsOnly(Comm world) {
     assertThat(world.flushSendBufferAsync().test()).isTrue();

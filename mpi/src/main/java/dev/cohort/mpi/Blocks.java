@@ -38,9 +38,7 @@ public final class Blocks<A> {
         throw DataChecks.failure(
             ErrorClass.BUFFER,
             CALL,
-            "block "
-                + rank
-                + " is a view of another array or segment than those before it");
+            "block " + rank + " is a view of another array or segment than those before it");
       }
       adjoin &= block.type == first.type && block.offset == first.offset + bytes;
       bytes += block.packedSize();

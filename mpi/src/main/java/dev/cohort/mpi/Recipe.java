@@ -85,8 +85,7 @@ final class Recipe {
     int destinations = neighbors == null ? ranks : neighbors.destinations().size();
     int sources = neighbors == null ? ranks : neighbors.sources().size();
     long sentBytes = sent.blockBytes("send", call.input, sendBlocks, own, destinations);
-    long receivedBytes =
-        received.blockBytes("receive", call.result, receiveBlocks, own, sources);
+    long receivedBytes = received.blockBytes("receive", call.result, receiveBlocks, own, sources);
     boolean twoWays = readsInput && resultUse != Use.NONE;
     BlockList sentList = sent.blocks(sendType, sendBlocks, sentBytes, destinations);
     BlockList receivedList = received.blocks(receiveType, receiveBlocks, receivedBytes, sources);
@@ -149,8 +148,7 @@ final class Recipe {
   }
 
   private boolean isPlain() {
-    return (sendCount < 0 || sendType.isPlain())
-        && (receiveCount < 0 || receiveType.isPlain());
+    return (sendCount < 0 || sendType.isPlain()) && (receiveCount < 0 || receiveType.isPlain());
   }
 
   private @Nullable Neighbors neighbors(Comm comm) {

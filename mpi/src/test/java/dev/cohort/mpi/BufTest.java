@@ -221,6 +221,18 @@ class BufTest {
   }
 
   @Test
+  void blocksEndToEndAreAPlainRangeAndEqualCountsAreEqualLists() {
+    Buf<int[]> ints = Buf.of(new int[9]);
+    long[] counts = {2, 0, 3};
+    Blocks<int[]> adjoining = Blocks.of(ints, counts, new long[] {1, 0, 3});
+    assertThat(adjoining.buf.datatype()).isSameAs(Datatype.INT);
+    assertThat(adjoining.packed)
+        .isEqualTo(Blocks.of(ints, counts, new long[] {7, 0, 0}).packed)
+        .isNotEqualTo(Blocks.of(ints, new long[] {3, 0, 2}).packed)
+        .isNotEqualTo(Blocks.of(Buf.of(new float[9]), counts).packed);
+  }
+
+  @Test
   void emptyBlocksKeepTheirElementType() {
     Buf<int[]> ints = Buf.of(new int[3]);
     Buf<int[]> noType = ints.at(0, 2, Datatype.INT.contiguous(0));

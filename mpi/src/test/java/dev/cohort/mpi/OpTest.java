@@ -272,6 +272,23 @@ class OpTest {
       assertThat(then[i]).isEqualTo(new Affine(2L * i, (long) i * i + 1));
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {15, 16, 31, 32, 33, 256, 257, 513, 1501})
+  void lambdasTakeVectorsOfAnyLength(int count) {
+    var random = new Random(count);
+    int[] ints = random.ints(count).toArray();
+    int[] otherInts = random.ints(count).toArray();
+    int[] differences = IntStream.range(0, count).map(i -> ints[i] - otherInts[i]).toArray();
+    reduce(Op.ofInts((a, b) -> a - b), Buf.of(ints), Buf.of(otherInts));
+    assertThat(otherInts).isEqualTo(differences);
+    double[] doubles = random.doubles(count).toArray();
+    double[] others = random.doubles(count).toArray();
+    double[] quotients =
+        IntStream.range(0, count).mapToDouble(i -> doubles[i] / others[i]).toArray();
+    reduce(Op.ofDoubles((a, b) -> a / b), Buf.of(doubles), Buf.of(others));
+    assertThat(others).isEqualTo(quotients);
+  }
+
   @Test
   void onlyDeclaredOperatorsCommute() {
     Op<int[]> ordered = Op.ofInts(Math::max);

@@ -116,7 +116,9 @@ public final class Script {
     return list.toArray(new Instruction[0]);
   }
 
-  /** Returns whether this is one round of short messages, to and from all other ranks of so many. */
+  /**
+   * Returns whether this is one round of short messages, to and from all other ranks of so many.
+   */
   public boolean meetsAll(int ranks) {
     int sends = 0;
     int receives = 0;

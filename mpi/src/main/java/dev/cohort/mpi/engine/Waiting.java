@@ -53,7 +53,9 @@ final class Waiting {
     return crowded || turns.isShared();
   }
 
-  /** Polls for a round, or seldom twice if ranks take turns. Returns whether the operation is done. */
+  /**
+   * Polls for a round, or seldom twice if ranks take turns. Returns whether the operation is done.
+   */
   private boolean round(Operation operation) {
     long end = 0;
     for (int polls = 1; ; polls++) {

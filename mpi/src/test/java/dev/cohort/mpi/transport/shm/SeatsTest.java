@@ -38,7 +38,7 @@ class SeatsTest {
           List<Integer> told = new ArrayList<>();
           for (int rank : order) {
             lastOn.put(processors[rank], rank);
-            if (seats.get(rank).arrive(call)) {
+            if (seats.get(rank).arrive(call) == 0) {
               told.add(rank);
             }
           }

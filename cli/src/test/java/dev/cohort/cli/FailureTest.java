@@ -80,6 +80,23 @@ class FailureTest extends CommandFixture {
   }
 
   @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          abstract class Main { void main() {} }                    | must be a concrete class
+          class Main { private Main() {} void main() {} }           | is not private
+          class Main { Main(int x) {} void main() {} }              | takes no arguments
+          class Main { static int x = 1 / "".length(); void main() {} } | by zero
+          """)
+  void aMainClassThatCannotBeMadeShowsNoFrameOfTheJdk(String source, String cause)
+      throws Exception {
+    assertThat(cohort("run", "-n", "1", write("Main.java", source).toString()).failure(1))
+        .contains(cause)
+        .doesNotContain("java.base/");
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "--tag-ouput=1, --tag-ouput",
     "-Xfoo, -Xfoo",

@@ -54,6 +54,13 @@ class RepeatedBlocksTest {
         .hasMessageContainingAll("int", "float");
   }
 
+  @MpiTest(ranks = 2)
+  void aWrongCountIsNamedWithNoCountOfAllBlocks(Comm world) {
+    Blocks<int[]> all = Blocks.of(Buf.of(new int[4]), new long[] {2, 2});
+    assertThatThrownBy(() -> world.allGatherv(Buf.of(new int[3]), all))
+        .hasMessageEndingWith("(count 3), but 8 in the receive buffer");
+  }
+
   private static int[] values(int key, int count) {
     return IntStream.range(0, count).map(i -> 1 + key + 1000 * i).toArray();
   }

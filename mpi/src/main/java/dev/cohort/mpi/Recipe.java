@@ -226,9 +226,18 @@ final class Recipe {
     if (sentBytes != receivedBytes) {
       throw new MpiException(
           ErrorClass.COUNT,
-          "this rank's block is %d bytes in the send buffer (count %d), but %d in the receive buffer (count %d)"
-              .formatted(sentBytes, sendCount, receivedBytes, receiveCount));
+          "this rank's block is %d bytes in the send buffer%s, but %d in the receive buffer%s"
+              .formatted(
+                  sentBytes,
+                  countOf(sendCount, sendBlocks),
+                  receivedBytes,
+                  countOf(receiveCount, receiveBlocks)));
     }
+  }
+
+  /** The count of joined blocks is none that the user gave. */
+  private static String countOf(long count, BlockList blocks) {
+    return blocks.size() > 0 ? "" : " (count " + count + ")";
   }
 
   private void requireMatch(int sent, int received, long bytes) {
@@ -268,14 +277,17 @@ final class Recipe {
         && this.op == op
         && this.sendCount == sendCount
         && this.receiveCount == receiveCount
-        && (this.sendType == sendType || sendCount < 0 || describe(sendBlocks))
-        && (this.receiveType == receiveType || receiveCount < 0 || describe(receiveBlocks))
+        && (this.sendType == sendType || sendCount < 0 || ignoresTypeOf(sendBlocks))
+        && (this.receiveType == receiveType || receiveCount < 0 || ignoresTypeOf(receiveBlocks))
         && this.sendBlocks.equals(sendBlocks)
         && this.receiveBlocks.equals(receiveBlocks);
   }
 
-  /** Returns whether blocks say all that this needs of the type that joins them, which is new. */
-  private boolean describe(BlockList blocks) {
+  /**
+   * Blocks with gaps have a new type for each call. Their list says all that a plan needs of it,
+   * but an operator is bound to its type, and a rerun takes the buffer for a plain one.
+   */
+  private boolean ignoresTypeOf(BlockList blocks) {
     return op == null && rerun == null && blocks.size() > 0;
   }
 }

@@ -80,6 +80,7 @@ public final class Sprint {
         int end = steps.length;
         if (outcome == Outcome.UNBEGUN) {
           outcome = Outcome.BEGUN;
+          // The last rank on a processor spins first. An earlier one only sends, and gives way.
           int toCome = begin();
           turn = toCome == 0 ? -Seats.SPINS : 0;
           end = toCome > 0 ? firstReceive : end;

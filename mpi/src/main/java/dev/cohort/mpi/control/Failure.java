@@ -13,8 +13,9 @@ import java.io.StringWriter;
  * @param message what the user reads; it names the rank that is to blame
  */
 public record Failure(int status, String message) implements Serializable {
-  /** {@link RankMain}, which lies under the program's own frames. */
-  private static final String OUR_FRAMES = "\\R\\t+at .*\\.control\\.RankMain\\..*";
+  /** {@link RankMain} and its loading of a class, which lie under the program's own frames. */
+  private static final String OUR_FRAMES =
+      "(\\R\\t+at java\\.base/.*Class\\.forName.*)*\\R\\t+at .*\\.control\\.RankMain\\..*";
 
   /** Keeps the eight bits of the status that a shell sees, and never lets them mean success. */
   public Failure {

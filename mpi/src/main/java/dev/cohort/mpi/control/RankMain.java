@@ -101,12 +101,7 @@ public final class RankMain {
       throw cannotStart(program.getName() + " has no main method");
     }
     Class.forName(program.getName(), true, program.getClassLoader());
-    Object instance = null;
-    if (!Modifier.isStatic(main.getModifiers())) {
-      Constructor<?> constructor = program.getDeclaredConstructor();
-      constructor.setAccessible(!Modifier.isPrivate(constructor.getModifiers()));
-      instance = MethodHandles.lookup().unreflectConstructor(constructor).invoke();
-    }
+    Object instance = Modifier.isStatic(main.getModifiers()) ? null : instantiate(program);
     main.setAccessible(true);
     // Method.invoke would first generate several classes.
     MethodHandle handle = MethodHandles.lookup().unreflect(main).asFixedArity();
@@ -116,6 +111,21 @@ public final class RankMain {
     } else {
       handle.invokeExact(arguments);
     }
+  }
+
+  private static Object instantiate(Class<?> program) throws Throwable {
+    for (Constructor<?> constructor : program.getDeclaredConstructors()) {
+      if (constructor.getParameterCount() == 0
+          && !Modifier.isPrivate(constructor.getModifiers())
+          && !Modifier.isAbstract(program.getModifiers())) {
+        constructor.setAccessible(true);
+        return MethodHandles.lookup().unreflectConstructor(constructor).invoke();
+      }
+    }
+    throw cannotStart(
+        program.getName()
+            + " has a main method that is not static, so it must be a concrete class with a"
+            + " constructor that takes no arguments and is not private");
   }
 
   private static MpiException cannotStart(String why) {

@@ -21,8 +21,8 @@ final class Memory {
   private static final int RUNS_PER_PASS = 1024;
 
   /**
-   * The JVM copies a little more than this with a whole vector, under a mask. That takes the cache
-   * line behind a frame which just fills its own.
+   * The JVM copies more than this with a whole vector, under a mask, which fetches the cache line
+   * behind a frame that just fills its own. Two shorter copies stay within the frame's line.
    */
   private static final int HALF_VECTOR = 32;
 

@@ -400,12 +400,9 @@ public final class Span {
       from.pack(fromPosition, bytes, segment, target);
     } else if (source != SCATTERED && from.storage instanceof MemorySegment segment) {
       to.unpack(toPosition, bytes, segment, source);
-    } else if (source != SCATTERED
-        && target != SCATTERED
-        && Storage.segmentOfArray(from.storage()) instanceof MemorySegment one
-        && Storage.segmentOfArray(to.storage()) instanceof MemorySegment other) {
-      MemorySegment.copy(one, source, other, target, bytes);
-    } else {
+    } else if (source == SCATTERED
+        || target == SCATTERED
+        || !Storage.copyArrays(from.storage(), source, to.storage(), target, bytes)) {
       MemorySegment transit = Workspace.current().transit;
       for (long done = 0; done < bytes; done += Workspace.PIECE) {
         long piece = Math.min(Workspace.PIECE, bytes - done);

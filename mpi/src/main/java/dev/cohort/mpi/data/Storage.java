@@ -107,7 +107,16 @@ public final class Storage {
     return segment == null ? 0 : segment.address();
   }
 
-  static @Nullable MemorySegment segmentOfArray(Object array) {
+  /** Copies bytes between two arrays of numbers, or returns false if either is something else. */
+  static boolean copyArrays(Object from, long fromAt, Object to, long toAt, long bytes) {
+    MemorySegment source = segmentOfArray(from);
+    MemorySegment target = segmentOfArray(to);
+    if (source == null || target == null) return false;
+    MemorySegment.copy(source, fromAt, target, toAt, bytes);
+    return true;
+  }
+
+  private static @Nullable MemorySegment segmentOfArray(Object array) {
     if (array instanceof byte[] a) return MemorySegment.ofArray(a);
     if (array instanceof char[] a) return MemorySegment.ofArray(a);
     if (array instanceof short[] a) return MemorySegment.ofArray(a);

@@ -54,7 +54,7 @@ final class Waiting {
   }
 
   /**
-   * Polls for a round, or seldom twice if ranks take turns. Returns whether the operation is done.
+   * Polls for a round, or for its spins if ranks take turns. Returns whether an operation is done.
    */
   private boolean round(Operation operation) {
     long end = 0;

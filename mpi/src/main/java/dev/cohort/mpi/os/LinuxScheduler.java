@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** Linux takes threads that keep yielding for costly to move, and leaves them unevenly spread. */
+/** Linux is slow to move threads that keep yielding, so this has such a thread move itself. */
 final class LinuxScheduler implements Scheduler {
   /** Room for 1024 processors. A system with more refuses to fill it, and then no thread moves. */
   private static final int MASK_BYTES = 128;

@@ -2,9 +2,11 @@ package dev.cohort.mpi.data;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import dev.cohort.mpi.os.Vendor;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.util.Objects;
@@ -27,6 +29,11 @@ final class Loops extends Kernel {
   private static final int SHIFT = TYPE.shift;
   private static final int PAGE = 4096;
   private static final int FETCHED_AHEAD = 8;
+
+  /** Elements that lie multiples of this apart share eight sets of the nearest cache, or fewer. */
+  private static final int CROWDING_STRIDE = 512;
+
+  private static final int BURST = 16;
 
   private static final ValueLayout.OfShort SHORT =
       ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(LITTLE_ENDIAN);
@@ -67,7 +74,9 @@ final class Loops extends Kernel {
     }
     int index = (int) (offset >> SHIFT);
     int skip = (int) (stride >> SHIFT);
-    if (stride % PAGE == 0) {
+    if (Vendor.IS_AMD && stride % CROWDING_STRIDE == 0) {
+      scatterInBursts(storage, index, skip, count, from, at, step);
+    } else if (stride % PAGE == 0) {
       scatterAcrossPages(storage, index, skip, count, from, at, step);
     } else if (step == TYPE.size) {
       for (int i = 0; i < count; i++, index += skip)
@@ -90,6 +99,18 @@ final class Loops extends Kernel {
       set(array, index, load(TYPE, from, at + i * step));
     }
     fetched = ahead;
+  }
+
+  /**
+   * AMD's processors fetch the lines of many pending stores at once. In a crowded set those evict
+   * each other before they are written, unless a fence keeps their number down.
+   */
+  private static void scatterInBursts(
+      Object array, int index, int skip, int count, MemorySegment from, long at, long step) {
+    for (int i = 0; i < count; i++, index += skip) {
+      set(array, index, load(TYPE, from, at + i * step));
+      if (i % BURST == BURST - 1) VarHandle.fullFence();
+    }
   }
 
   private static void copy(

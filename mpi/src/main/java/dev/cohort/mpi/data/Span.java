@@ -272,12 +272,15 @@ public final class Span {
     move(position, bytes, to, at, true);
   }
 
-  /** Like {@link #pack}, into shared memory that another core has read last. */
-  public void stream(long position, long bytes, MemorySegment to, long at) {
+  /**
+   * Like {@link #pack} if {@code packing}, and otherwise like {@link #unpack}, for many bytes whose
+   * target is not in this core's cache.
+   */
+  public void stream(long position, long bytes, MemorySegment packed, long at, boolean packing) {
     check(position, bytes);
     long run = runAt(position, bytes);
-    if (run == SCATTERED || !Os.CURRENT.stream(storage(), run, to, at, bytes)) {
-      pack(position, bytes, to, at);
+    if (run == SCATTERED || !Os.CURRENT.stream(storage(), run, bytes, packed, at, packing)) {
+      move(position, bytes, packed, at, packing);
     }
   }
 

@@ -6,7 +6,7 @@ package dev.cohort.mpi.engine;
  * cache when they are wanted.
  */
 final class Backwards {
-  private static final int BLOCK = 32 << 10;
+  private static final int BLOCK = 128 << 10;
 
   private Backwards() {}
 

@@ -178,11 +178,9 @@ final class Outbox {
     boolean backwards = kind == Frames.DATA && send.backwards;
     long offset = backwards ? Backwards.offset(send.wanted, send.sent) : send.sent;
     long offered = backwards ? Backwards.run(send.wanted, send.sent) : send.wanted - send.sent;
-    if (!send.from.isFlat()) {
-      // Gathering and scattering are slow, so the receiver gets something to do early.
-      offered =
-          Math.min(offered, Math.max(link.shortestPiece(), (send.length / PIECES) & -Link.GRAIN));
-    }
+    // Pieces give the receiver something to do early.
+    long piece =
+        Math.max(link.shortestPiece(send.from.isFlat()), Long.highestOneBit(send.length / PIECES));
     int bytes =
         link.send(
             kind,
@@ -191,7 +189,7 @@ final class Outbox {
             send.length,
             send.from,
             send.position + offset,
-            offered);
+            Math.min(offered, piece));
     send.sent += Math.max(bytes, 0);
     // The last piece's flush serves them all, unless this must wait for the receiver first.
     if (bytes == Link.FULL ? flushOwed : send.sent == send.wanted) {

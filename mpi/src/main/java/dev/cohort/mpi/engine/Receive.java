@@ -23,6 +23,9 @@ public final class Receive extends Posted implements Incoming {
   /** The capacity of a receive whose consumer makes room for whatever comes. */
   public static final long ANY_LENGTH = Long.MAX_VALUE;
 
+  /** A longer message's buffer is unlikely to be in the cache. */
+  private static final int LONGEST_CACHED = 128 << 10;
+
   private Span into;
   long position;
   long capacity;
@@ -219,7 +222,8 @@ public final class Receive extends Posted implements Incoming {
 
   private void store(long offset, MemorySegment piece, long at, int bytes) {
     try {
-      into.unpack(position + offset, bytes, piece, at);
+      if (wanted > LONGEST_CACHED) into.stream(position + offset, bytes, piece, at, false);
+      else into.unpack(position + offset, bytes, piece, at);
     } catch (IllegalStateException closed) {
       onArenaClosed();
     }

@@ -138,8 +138,8 @@ public final class Tap implements Transport {
     }
 
     @Override
-    public int shortestPiece() {
-      return link.shortestPiece();
+    public int shortestPiece(boolean flat) {
+      return link.shortestPiece(flat);
     }
 
     @Override

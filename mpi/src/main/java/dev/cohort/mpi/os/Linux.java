@@ -65,11 +65,12 @@ final class Linux implements Os {
   }
 
   @Override
-  public boolean stream(Object from, long fromAt, MemorySegment to, long toAt, long bytes) {
-    if (from instanceof boolean[]) {
+  public boolean stream(
+      Object storage, long offset, long bytes, MemorySegment packed, long at, boolean packing) {
+    if (storage instanceof boolean[] || !packed.isNative()) {
       return false;
     }
-    Memcpy.copy(from, fromAt, to.address() + toAt, bytes);
+    Memcpy.copy(storage, offset, packed.address() + at, bytes, packing);
     return true;
   }
 

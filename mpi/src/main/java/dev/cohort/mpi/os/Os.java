@@ -29,10 +29,12 @@ public interface Os {
   void wake(Mapping memory, long at);
 
   /**
-   * Copies many bytes from a segment or a primitive array into a {@link Mapping} that another core
-   * has read last. Returns false, having done nothing, if it knows no better way than the JDK's.
+   * Copies many bytes to a place that is not in this core's cache: from a segment or a primitive
+   * array to packed memory if {@code packing}, and otherwise back. Returns false, having done
+   * nothing, if it knows no better way than the JDK's.
    */
-  boolean stream(Object from, long fromAt, MemorySegment to, long toAt, long bytes);
+  boolean stream(
+      Object storage, long offset, long bytes, MemorySegment packed, long at, boolean packing);
 
   /** Returns a connected channel's socket, or null if only the channel can use it. */
   @Nullable RawSocket rawSocket(SocketChannel channel) throws IOException;

@@ -50,7 +50,8 @@ final class Portable implements Os {
   public void wake(Mapping memory, long at) {}
 
   @Override
-  public boolean stream(Object from, long fromAt, MemorySegment to, long toAt, long bytes) {
+  public boolean stream(
+      Object storage, long offset, long bytes, MemorySegment packed, long at, boolean packing) {
     return false;
   }
 

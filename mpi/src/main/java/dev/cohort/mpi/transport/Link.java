@@ -57,8 +57,12 @@ public interface Link {
   /** Returns a size up to which a frame takes all the bytes offered. */
   int wholeBytes();
 
-  /** Returns the size below which a frame costs more than the receiver gains by starting early. */
-  int shortestPiece();
+  /**
+   * Returns the size below which a frame costs more than the receiver gains by starting early.
+   *
+   * @param flat whether the payload is only copied, which is quicker than gathering it
+   */
+  int shortestPiece(boolean flat);
 
   /** Wakes the receiver even if it expects nothing, because this rank cannot go on without it. */
   void nudge();

@@ -11,12 +11,12 @@ import net.jqwik.api.constraints.IntRange;
 class BackwardsTest {
   @Property(tries = 200, seed = "1")
   void piecesOfAnySizeCoverThePayloadOnce(
-      @ForAll @IntRange(min = 1, max = 300_000) int length, @ForAll long seed) {
+      @ForAll @IntRange(min = 1, max = 1_000_000) int length, @ForAll long seed) {
     var random = new Random(seed);
     var covered = new BitSet();
     for (int gone = 0; gone < length; ) {
       int offset = (int) Backwards.offset(length, gone);
-      int piece = (int) Math.min(Backwards.run(length, gone), 64L * random.nextInt(1, 600));
+      int piece = (int) Math.min(Backwards.run(length, gone), 64L * random.nextInt(1, 2400));
       assertThat(offset % 64).isZero();
       assertThat(covered.get(offset, offset + piece).isEmpty()).isTrue();
       covered.set(offset, offset + piece);

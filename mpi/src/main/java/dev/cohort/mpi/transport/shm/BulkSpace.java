@@ -3,8 +3,10 @@ package dev.cohort.mpi.transport.shm;
 import static dev.cohort.mpi.transport.shm.Layout.CHUNK_BYTES;
 
 import dev.cohort.mpi.os.Mapping;
+import dev.cohort.mpi.os.Vendor;
 import dev.cohort.mpi.transport.Link;
 import java.io.IOException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +17,10 @@ final class BulkSpace {
   static final long NONE = -1;
 
   /** Beyond this, the reader sets a payload's pace. */
-  private static final int LONGEST_PREPARED = 4 * CHUNK_BYTES;
+  private static final int LONGEST_BURST = 4 * CHUNK_BYTES;
+
+  /** AMD's string copy is slower into lines that it has than into those that it has not. */
+  private static final int LONGEST_PREPARED = Vendor.IS_AMD ? 3 << 10 : LONGEST_BURST;
 
   private final Mapping memory;
   private final long first;
@@ -49,15 +54,10 @@ final class BulkSpace {
     for (int tried = 0; tried < chunks; tried++) {
       int chunk = next + tried < chunks ? next + tried : next + tried - chunks;
       LaneWriter borrower = borrowers[chunk];
-      if (borrower == null
-          ? reserve(chunk)
-          : borrower != behind && borrower.hasPassed(until[chunk])) {
-        borrowers[chunk] = lane;
-        until[chunk] = position;
-        burst = Math.min((hasWaited ? 0 : burst) + bytes, LONGEST_PREPARED);
+      if ((borrower == null || borrower != behind) && isFree(chunk)) {
+        burst = Math.min((hasWaited ? 0 : burst) + bytes, LONGEST_BURST);
         hasWaited = false;
-        prepared = Math.max(prepared - (tried + 1) * CHUNK_BYTES, 0);
-        next = chunk + 1 < chunks ? chunk + 1 : 0;
+        take(chunk, lane, position, tried + 1);
         return at(chunk);
       }
       behind = borrower;
@@ -65,10 +65,31 @@ final class BulkSpace {
     return NONE;
   }
 
+  /** Adds the chunk that lies behind the last loan to it, and returns whether that was free. */
+  boolean extend() {
+    if (next == 0 || !isFree(next)) {
+      return false;
+    }
+    take(next, Objects.requireNonNull(borrowers[next - 1]), until[next - 1], 1);
+    return true;
+  }
+
+  private boolean isFree(int chunk) {
+    LaneWriter borrower = borrowers[chunk];
+    return borrower == null ? reserve(chunk) : borrower.hasPassed(until[chunk]);
+  }
+
+  private void take(int chunk, LaneWriter lane, long position, int passed) {
+    borrowers[chunk] = lane;
+    until[chunk] = position;
+    prepared = Math.max(prepared - passed * CHUNK_BYTES, 0);
+    next = chunk + 1 < chunks ? chunk + 1 : 0;
+  }
+
   /** Takes a few more lines of the next chunks, if those are free; see {@link Link#prepare}. */
   void prepare() {
     hasWaited = true;
-    if (prepared >= burst) {
+    if (prepared >= burst || burst > LONGEST_PREPARED) {
       return;
     }
     int chunk = (next + prepared / CHUNK_BYTES) % chunks;

@@ -1,6 +1,7 @@
 package dev.cohort.mpi.transport.shm;
 
 import dev.cohort.mpi.os.Mapping;
+import dev.cohort.mpi.os.Vendor;
 import dev.cohort.mpi.transport.Doorbell;
 
 /**
@@ -25,6 +26,9 @@ abstract class Lane {
 
   /** The mark that sends the reader back to the ring's start. It has no kind. */
   static final long WRAP = 1L << 32;
+
+  /** Polling more than this holds up the writer for longer than it saves: on Intel, at once. */
+  static final int LONGEST_WATCHED = (Vendor.IS_AMD ? 10 : 1) * Layout.LINE;
 
   private static final int KIND_MASK = 0x7f;
   private static final int IN_BULK = 0x80;

@@ -1,7 +1,6 @@
 package dev.cohort.mpi.transport.shm;
 
 import dev.cohort.mpi.os.Mapping;
-import dev.cohort.mpi.os.Vendor;
 import dev.cohort.mpi.transport.Address;
 import dev.cohort.mpi.transport.FrameHandler;
 import dev.cohort.mpi.transport.Source;
@@ -13,9 +12,6 @@ import java.lang.foreign.MemorySegment;
  * many polls in vain the JIT would take it for cold, and inline nothing.
  */
 final class LaneReader extends Lane implements Source {
-  /** Polling more than this holds up the writer for longer than it saves: on Intel, at once. */
-  private static final int LONGEST_WATCHED = (Vendor.IS_AMD ? 10 : 1) * Layout.LINE;
-
   private final FrameHandler handler;
   private long released;
 

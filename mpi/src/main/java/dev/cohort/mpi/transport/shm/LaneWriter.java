@@ -11,14 +11,15 @@ import dev.cohort.mpi.transport.Link;
  * The sending end of a lane. Short payloads travel in the lane, and long ones in bulk space.
  *
  * <p>A processor that reads a frame of several lines fetches those behind it too. That speeds a
- * stream, but takes from the writer the lines of a frame that is yet to come. So after a pause such
- * a frame has its payload in a chunk, where nothing follows it.
+ * stream, but takes from the writer the lines of a frame that is yet to come. So after a pause a
+ * frame that the reader does not watch whole has its payload in a chunk, where nothing follows it.
  */
 final class LaneWriter extends Lane implements Link {
   private static final int LONGEST_INLINE = 4096;
-  private static final int LONGEST_LONE = 2 * Layout.LINE - PAYLOAD;
+  private static final int LONGEST_LONE = Math.max(LONGEST_WATCHED, 2 * Layout.LINE) - PAYLOAD;
   private static final int SHORTEST_STREAM = 2048;
   private static final int SHORTEST_PIECE = 1024;
+  private static final int LONGEST_PIECE = 4 * CHUNK_BYTES;
   private static final int CLEAR_AHEAD = 24 * Layout.LINE;
 
   /** The reader would take a longer frame's lines back before it was written. */
@@ -48,7 +49,7 @@ final class LaneWriter extends Lane implements Link {
   public int send(int kind, int a, long b, long c, Span payload, long from, long bytes) {
     return bytes <= (paused ? LONGEST_LONE : longestInline)
         ? sendInline(kind, a, b, c, payload, from, (int) bytes)
-        : sendInBulk(kind, a, b, c, payload, from, (int) Math.min(bytes, CHUNK_BYTES));
+        : sendInBulk(kind, a, b, c, payload, from, (int) Math.min(bytes, LONGEST_PIECE));
   }
 
   @Override
@@ -111,8 +112,8 @@ final class LaneWriter extends Lane implements Link {
   }
 
   @Override
-  public int shortestPiece() {
-    return SHORTEST_PIECE;
+  public int shortestPiece(boolean flat) {
+    return flat ? CHUNK_BYTES : SHORTEST_PIECE;
   }
 
   @Override
@@ -143,15 +144,19 @@ final class LaneWriter extends Lane implements Link {
           : FULL;
     }
     lastChunk = start + SLOT;
-    write(payload, from, bytes, chunk);
+    int taken = Math.min(bytes, CHUNK_BYTES);
+    while (taken < bytes && bulk.extend()) {
+      taken = Math.min(bytes, taken + CHUNK_BYTES);
+    }
+    write(payload, from, taken, chunk);
     memory.set(at(start) + PAYLOAD, chunk - memory.origin());
-    publish(start, SLOT, mark(kind, true, bytes, a), b, c);
-    return bytes;
+    publish(start, SLOT, mark(kind, true, taken, a), b, c);
+    return taken;
   }
 
   private void write(Span payload, long from, int bytes, long to) {
     if (bytes >= SHORTEST_STREAM) {
-      payload.stream(from, bytes, memory.segment(), to);
+      payload.stream(from, bytes, memory.segment(), to, true);
     } else if (bytes > Long.BYTES) {
       payload.pack(from, bytes, memory.segment(), to);
     } else if (bytes > 0) {

@@ -171,8 +171,8 @@ final class FrameWriter extends Stream implements Link {
   }
 
   @Override
-  public int shortestPiece() {
-    return BATCH_BYTES;
+  public int shortestPiece(boolean flat) {
+    return flat ? Integer.MAX_VALUE : BATCH_BYTES;
   }
 
   /** Whatever comes wakes a receiver that does not poll. */

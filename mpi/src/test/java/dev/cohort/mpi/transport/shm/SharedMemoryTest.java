@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SharedMemoryTest {
-  private static final byte[] NOISE = new byte[100_000];
+  private static final byte[] NOISE = new byte[300_000];
 
   static {
     new Random(1).nextBytes(NOISE);
@@ -98,7 +98,7 @@ class SharedMemoryTest {
           sender.memory.prepare();
         }
         if (random.nextInt(10) < (step / 1000 % 2 == 0 ? 8 : 3)) {
-          boolean sent = ends[to].send(links[to], random, random.nextInt(1 << random.nextInt(17)));
+          boolean sent = ends[to].send(links[to], random, random.nextInt(1 << random.nextInt(19)));
           assertThat(sent || !ends[to].expected.isEmpty()).as("an empty lane has room").isTrue();
         } else {
           boolean due = !ends[to].expected.isEmpty();

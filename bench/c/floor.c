@@ -14,6 +14,12 @@
 
 #include "element.h"
 
+#ifdef __SSE4A__ /* Only AMD's processors have it. */
+enum { AMD = 1 };
+#else
+enum { AMD = 0 };
+#endif
+
 enum { LINE = 64, CHUNK = 32 << 10 };
 
 /* Slots of one size, each of which starts with the number of its last use. */
@@ -125,7 +131,7 @@ static inline void move_pieces(const char *from, char *into, const char *mine, l
     for (long at = (bytes - 1) & -CHUNK; at >= 0; at -= CHUNK) {
         long piece = least(CHUNK, bytes - at);
         if (from) put_piece(r, from + at, piece);
-        if (from && !streaming && bytes > LINE - r->header) last.ring = r, last.bytes = least(bytes, 4 * CHUNK), last.taken = 0;
+        if (from && !streaming && bytes > LINE - r->header) last.ring = r, last.bytes = AMD && bytes > 3 << 10 ? 0 : least(bytes, 4 * CHUNK), last.taken = 0;
         if (into) take_piece(r, into + at, mine ? mine + at : NULL, piece);
     }
 }
@@ -143,6 +149,14 @@ static inline void move(const void *from, void *into, const void *mine, long byt
     else if (bytes) memcpy(into, theirs, 8);
 }
 
+/* Elements that are pages apart evict each other: AMD's from the fetches of pending stores, which a fence limits. */
+static inline void scatter(element *at, element value, long stride, long i)
+{
+    if (!AMD) __builtin_prefetch(at + 8 * stride, 1);
+    *at = value;
+    if (AMD && i % 16 == 15) atomic_thread_fence(memory_order_seq_cst);
+}
+
 /* The one derived type is the vector row's column. Its pieces are short, so that both ranks work. */
 static inline void move_column(const element *from, element *into)
 {
@@ -152,7 +166,7 @@ static inline void move_column(const element *from, element *into)
         element *packed = from ? claim(r) : (element *)next(r);
         for (long i = 0; i < PIECE; i++)
             if (from) packed[i] = from[(first + i) * ROWS];
-            else __builtin_prefetch(&into[(first + i + 8) * ROWS], 1), into[(first + i) * ROWS] = packed[i];
+            else scatter(into + (first + i) * ROWS, packed[i], ROWS, i);
         if (from) publish(r);
         else release(r);
     }

@@ -48,7 +48,7 @@ final class Linux implements Os {
 
   @Override
   public void sleep(Mapping memory, long at, int value, long nanos) {
-    MemorySegment timeout = Syscall.TWO_WORDS.get();
+    MemorySegment timeout = scratch();
     timeout.set(JAVA_LONG, 0, nanos / 1_000_000_000);
     timeout.set(JAVA_LONG, 8, nanos % 1_000_000_000);
     futex(at, FUTEX_WAIT, value, timeout.address());
@@ -84,6 +84,14 @@ final class Linux implements Os {
     syscall(SYSTEM_CALLS.futex, address, operation, value, timeout);
   }
 
+  /**
+   * Returns this thread's room for a system call's argument. It holds a mask of 1024 processors; a
+   * system with more refuses to fill it, and then no thread moves.
+   */
+  static MemorySegment scratch() {
+    return Syscall.SCRATCH.get();
+  }
+
   static long syscall(long number, long a, long b, long c, long d) {
     try {
       return (long) Syscall.CALL.invokeExact(number, a, b, c, d);
@@ -104,7 +112,7 @@ final class Linux implements Os {
             "syscall",
             FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
             Linker.Option.firstVariadicArg(1));
-    static final ThreadLocal<MemorySegment> TWO_WORDS =
-        ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(JAVA_LONG, 2));
+    static final ThreadLocal<MemorySegment> SCRATCH =
+        ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(JAVA_LONG, 16));
   }
 }

@@ -6,50 +6,47 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.FileInputStream;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** Linux is slow to move threads that keep yielding, so this has such a thread move itself. */
 final class LinuxScheduler implements Scheduler {
-  /** Room for 1024 processors. A system with more refuses to fill it, and then no thread moves. */
-  private static final int MASK_BYTES = 128;
-
   private static final int LOAD_BYTES = 64;
-
-  private final MemorySegment number = Arena.ofAuto().allocate(JAVA_INT);
-  private final MemorySegment mask = Arena.ofAuto().allocate(MASK_BYTES, Long.BYTES);
 
   @Override
   public int processor() {
+    MemorySegment number = Linux.scratch();
     long result = Linux.syscall(Linux.SYSTEM_CALLS.getcpu(), number.address(), 0, 0, 0);
     return result == 0 ? number.get(JAVA_INT, 0) : -1;
   }
 
   @Override
   public void leaveIfOverfull(int sharers, int crowd) {
-    long bytes = affinity(Linux.SYSTEM_CALLS.getAffinity());
+    int here = processor();
+    MemorySegment mask = Linux.scratch();
+    long bytes = affinity(Linux.SYSTEM_CALLS.getAffinity(), mask);
     int processors = 0;
     for (int at = 0; at < bytes; at += Long.BYTES) {
       processors += Long.bitCount(mask.get(JAVA_LONG, at));
     }
     // A sleeping rank would be counted in vain. Beside a busy thread, a yield costs a time slice.
-    if (processors > 1 && sharers > Math.ceilDiv(crowd, processors) && running() == crowd) {
-      leave(processor());
+    if (here >= 0
+        && processors > 1
+        && sharers > Math.ceilDiv(crowd, processors)
+        && running() == crowd) {
+      leave(here, mask);
     }
   }
 
-  private void leave(int processor) {
-    if (processor >= 0) {
-      long allowed = mask.getAtIndex(JAVA_LONG, processor / Long.SIZE);
-      mask.setAtIndex(JAVA_LONG, processor / Long.SIZE, allowed & ~(1L << processor % Long.SIZE));
-      affinity(Linux.SYSTEM_CALLS.setAffinity());
-      mask.setAtIndex(JAVA_LONG, processor / Long.SIZE, allowed);
-      affinity(Linux.SYSTEM_CALLS.setAffinity());
-    }
+  private static void leave(int processor, MemorySegment mask) {
+    long allowed = mask.getAtIndex(JAVA_LONG, processor / Long.SIZE);
+    mask.setAtIndex(JAVA_LONG, processor / Long.SIZE, allowed & ~(1L << processor % Long.SIZE));
+    affinity(Linux.SYSTEM_CALLS.setAffinity(), mask);
+    mask.setAtIndex(JAVA_LONG, processor / Long.SIZE, allowed);
+    affinity(Linux.SYSTEM_CALLS.setAffinity(), mask);
   }
 
-  private long affinity(long call) {
-    return Linux.syscall(call, 0, MASK_BYTES, mask.address(), 0);
+  private static long affinity(long call, MemorySegment mask) {
+    return Linux.syscall(call, 0, mask.byteSize(), mask.address(), 0);
   }
 
   /** The file's fourth word is "running/all", of the whole system's threads. */

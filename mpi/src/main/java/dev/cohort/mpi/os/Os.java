@@ -22,7 +22,7 @@ public interface Os {
   /** Returns once every thread of this process has passed through a full fence. */
   void fenceAllThreads();
 
-  /** Returns a scheduler for one thread at a time. */
+  /** Returns what tells a thread where it runs, and moves it. */
   Scheduler scheduler();
 
   /** Wakes the thread that sleeps on a shared word, which the caller has just changed. */

@@ -25,13 +25,16 @@ public final class Blocks<A> {
 
   /** If there is no block to show it, {@code whole} gives the element type. */
   private Blocks(List<Buf<A>> blocks, Buf<A> whole) {
-    packed = new BlockList(blocks.size());
+    packed =
+        BlockList.of(
+            blocks.size(),
+            rank -> blocks.get(rank).packedSize(),
+            rank -> blocks.get(rank).type.signature(blocks.get(rank).packedSize()));
     Buf<A> first = null;
     long bytes = 0;
     boolean adjoin = true;
     for (int rank = 0; rank < blocks.size(); rank++) {
       Buf<A> block = blocks.get(rank);
-      packed.set(rank, block.packedSize(), block.type.signature(block.packedSize()));
       if (block.packedSize() == 0) continue;
       if (first == null) first = block;
       if (first.base != block.base && !Storage.same(first.base, block.base)) {

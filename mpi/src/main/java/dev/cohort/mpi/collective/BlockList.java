@@ -3,35 +3,38 @@ package dev.cohort.mpi.collective;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntToLongFunction;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The blocks of a buffer, which lie end to end in its packed bytes. Only its maker sets them.
- * Programs make one for each call, and it is compared with a recipe's, so it is a single array.
+ * The blocks of a buffer, which lie end to end in its packed bytes. Programs make one for each
+ * call, and it is compared with a recipe's, so it is a single array.
  */
 public final class BlockList {
   /** No blocks. */
-  public static final BlockList NONE = new BlockList(0);
+  public static final BlockList NONE = new BlockList(new long[0]);
 
   /** For each block, its size and its {@code TypeMap.signature}. */
   private final long[] pairs;
 
-  public BlockList(int blocks) {
-    pairs = new long[2 * blocks];
+  private BlockList(long[] pairs) {
+    this.pairs = pairs;
+  }
+
+  /** Returns some blocks, given the size and the type of each. */
+  public static BlockList of(int blocks, IntToLongFunction bytes, IntUnaryOperator type) {
+    long[] pairs = new long[2 * blocks];
+    for (int block = 0; block < blocks; block++) {
+      pairs[2 * block] = bytes.applyAsLong(block);
+      pairs[2 * block + 1] = type.applyAsInt(block);
+    }
+    return new BlockList(pairs);
   }
 
   /** Returns some blocks that are all alike. */
   public static BlockList alike(int blocks, long bytes, int type) {
-    var alike = new BlockList(blocks);
-    for (int block = 0; block < blocks; block++) {
-      alike.set(block, bytes, type);
-    }
-    return alike;
-  }
-
-  public void set(int block, long bytes, int type) {
-    pairs[2 * block] = bytes;
-    pairs[2 * block + 1] = type;
+    return of(blocks, _ -> bytes, _ -> type);
   }
 
   public int size() {

@@ -35,26 +35,11 @@ public final class SendBuffer {
     long bytes = data.bytes();
     if (used.get() + Frames.cost(bytes) > limit) {
       engine.poll();
+    } else if (bytes <= Express.LONGEST
+        && engine.expressTo(destination).send(envelope, signature, data)) {
+      return;
     }
-    if (used.addAndGet(Frames.cost(bytes)) > limit) {
-      long before = used.addAndGet(-Frames.cost(bytes));
-      throw new MpiException(
-          ErrorClass.BUFFER,
-          "no room for %d bytes in the send buffer, of whose %d bytes %d are in use"
-              .formatted(bytes, limit, before));
-    }
-    Span copy = null;
-    try {
-      if (bytes <= Express.LONGEST
-          && engine.expressTo(destination).send(envelope, signature, data)) {
-        return;
-      }
-      copy = data.copy();
-    } finally {
-      if (copy == null) {
-        used.addAndGet(-Frames.cost(bytes));
-      }
-    }
+    Span copy = keep(data);
     var parcel =
         new Parcel(new Send(copy).from(copy, 0, bytes).to(destination, envelope, signature, false));
     parcels.add(parcel);
@@ -62,6 +47,24 @@ public final class SendBuffer {
       all.parcels.add(parcel);
     }
     engine.startInBackground(parcel, this);
+  }
+
+  /** Takes room for a message, and returns its copy. */
+  private Span keep(Span data) {
+    long cost = Frames.cost(data.bytes());
+    long before = used.getAndAdd(cost);
+    try {
+      if (before + cost > limit) {
+        throw new MpiException(
+            ErrorClass.BUFFER,
+            "no room for %d bytes in the send buffer, of whose %d bytes %d are in use"
+                .formatted(data.bytes(), limit, before));
+      }
+      return data.copy();
+    } catch (RuntimeException | Error e) {
+      used.addAndGet(-cost);
+      throw e;
+    }
   }
 
   /** Returns the sends of the messages that are in the buffer now. */

@@ -88,13 +88,11 @@ final class Memory {
     }
   }
 
-  /** Copies one whole element of 8 bytes, the commonest message, or returns false. */
-  static boolean storeWord(@Nullable Object storage, long offset, MemorySegment from, long at) {
+  /** Stores one whole element of 8 bytes, the commonest message, or returns false. */
+  static boolean storeWord(@Nullable Object storage, long offset, long word) {
     if ((offset & 7) != 0) return false;
-    if (storage instanceof double[] array)
-      array[(int) (offset >> 3)] = Double.longBitsToDouble(Loops.load(Primitive.LONG, from, at));
-    else if (storage instanceof long[] array)
-      array[(int) (offset >> 3)] = Loops.load(Primitive.LONG, from, at);
+    if (storage instanceof double[] a) a[(int) (offset >> 3)] = Double.longBitsToDouble(word);
+    else if (storage instanceof long[] a) a[(int) (offset >> 3)] = word;
     else return false;
     return true;
   }

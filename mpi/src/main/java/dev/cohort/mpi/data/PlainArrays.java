@@ -30,30 +30,19 @@ public final class PlainArrays {
     else setWord(array, offset, Long.BYTES, segment.get(WORD, at));
   }
 
-  /** Returns up to 8 bytes of a segment as the low bytes of a word. */
-  public static long wordOf(MemorySegment segment, long at, int bytes) {
-    return bytes == Long.BYTES ? segment.get(WORD, at) : wordOf((Object) segment, at, bytes);
+  /** Returns up to 8 bytes of a primitive array or a segment as the low bytes of a word. */
+  public static long wordOf(Object storage, long offset, int bytes) {
+    if (bytes == Long.BYTES && (offset & 7) == 0) {
+      if (storage instanceof double[] a) return Double.doubleToRawLongBits(a[(int) (offset >> 3)]);
+      if (storage instanceof long[] a) return a[(int) (offset >> 3)];
+    }
+    return bytes == 0 ? 0 : Memory.read(storage, offset, bytes);
   }
 
-  /** Returns up to 8 bytes of a primitive array as the low bytes of a word. */
-  public static long wordOf(Object array, long offset, int bytes) {
-    if (bytes == Long.BYTES && (offset & 7) == 0 && array instanceof double[] doubles) {
-      return Double.doubleToRawLongBits(doubles[(int) (offset >> 3)]);
-    }
-    if (bytes == Long.BYTES && (offset & 7) == 0 && array instanceof long[] longs) {
-      return longs[(int) (offset >> 3)];
-    }
-    return bytes == 0 ? 0 : Memory.read(array, offset, bytes);
-  }
-
-  /** The reverse of {@link #wordOf(Object, long, int)}. */
-  public static void setWord(Object array, long offset, int bytes, long word) {
-    if (bytes == Long.BYTES && (offset & 7) == 0 && array instanceof double[] doubles) {
-      doubles[(int) (offset >> 3)] = Double.longBitsToDouble(word);
-    } else if (bytes == Long.BYTES && (offset & 7) == 0 && array instanceof long[] longs) {
-      longs[(int) (offset >> 3)] = word;
-    } else if (bytes > 0) {
-      Memory.write(array, offset, bytes, word);
+  /** The reverse of {@link #wordOf}. */
+  public static void setWord(Object storage, long offset, int bytes, long word) {
+    if (bytes > 0 && !(bytes == Long.BYTES && Memory.storeWord(storage, offset, word))) {
+      Memory.write(storage, offset, bytes, word);
     }
   }
 }

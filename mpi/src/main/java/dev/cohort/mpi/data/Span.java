@@ -306,7 +306,9 @@ public final class Span {
 
   /** Copies from a segment to a packed range. */
   public void unpack(long position, long bytes, MemorySegment from, long at) {
-    if (bytes == Long.BYTES && flat && Memory.storeWord(storage, origin + position, from, at))
+    if (bytes == Long.BYTES
+        && flat
+        && Memory.storeWord(storage, origin + position, Loops.load(Primitive.LONG, from, at)))
       return;
     move(position, bytes, from, at, false);
   }
@@ -386,20 +388,7 @@ public final class Span {
     if (bytes == 0) return;
     long source = from.runAt(fromPosition, bytes);
     long target = to.runAt(toPosition, bytes);
-    Primitive element = Primitive.ofArray(from.storage());
-    if (element != null
-        && to.storage().getClass() == element.arrayType
-        && source != SCATTERED
-        && target != SCATTERED
-        && ((source | target | bytes) & (element.size - 1)) == 0) {
-      int shift = element.shift;
-      System.arraycopy(
-          from.storage(),
-          (int) (source >> shift),
-          to.storage(),
-          (int) (target >> shift),
-          (int) (bytes >> shift));
-    } else if (target != SCATTERED && to.storage instanceof MemorySegment segment) {
+    if (target != SCATTERED && to.storage instanceof MemorySegment segment) {
       from.pack(fromPosition, bytes, segment, target);
     } else if (source != SCATTERED && from.storage instanceof MemorySegment segment) {
       to.unpack(toPosition, bytes, segment, source);

@@ -107,8 +107,17 @@ public final class Storage {
     return segment == null ? 0 : segment.address();
   }
 
-  /** Copies bytes between two arrays of numbers, or returns false if either is something else. */
+  /** Copies bytes between two primitive arrays, or returns false if the JDK cannot. */
   static boolean copyArrays(Object from, long fromAt, Object to, long toAt, long bytes) {
+    Primitive element = Primitive.ofArray(from);
+    if (element != null
+        && to.getClass() == element.arrayType
+        && ((fromAt | toAt | bytes) & (element.size - 1)) == 0) {
+      int shift = element.shift;
+      System.arraycopy(
+          from, (int) (fromAt >> shift), to, (int) (toAt >> shift), (int) (bytes >> shift));
+      return true;
+    }
     MemorySegment source = segmentOfArray(from);
     MemorySegment target = segmentOfArray(to);
     if (source == null || target == null) return false;

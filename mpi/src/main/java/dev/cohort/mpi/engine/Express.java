@@ -88,7 +88,9 @@ public final class Express {
         bytes = awaitLocked(envelope, signature, true);
         if (bytes >= 0 && bytes <= room) {
           Source source = source();
-          PlainArrays.moveArray(into, offset, bytes, source.segment(), source.payload(), false);
+          if (bytes <= Long.BYTES) PlainArrays.setWord(into, offset, bytes, source.word());
+          else
+            PlainArrays.moveArray(into, offset, bytes, source.segment(), source.payload(), false);
           inbox.skip(source, bytes);
           return bytes;
         }
@@ -248,7 +250,7 @@ public final class Express {
   /** Likewise for a message of up to 8 bytes, which are the low ones of the result. */
   public long takeWordLocked(int bytes) {
     Source source = source();
-    long word = PlainArrays.wordOf(source.segment(), source.payload(), bytes);
+    long word = source.word();
     inbox.skip(source, bytes);
     return word;
   }

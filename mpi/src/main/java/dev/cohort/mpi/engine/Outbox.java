@@ -116,9 +116,9 @@ final class Outbox {
     link.prepare();
   }
 
-  /** See {@link Link#flushToo}. */
+  /** Flushes a word that was put before another outbox's, which has been flushed. */
   void flushToo() {
-    link.flushToo();
+    link.flushSoon();
   }
 
   /** Flushes the link, or sees to it that the next progress does. */

@@ -44,13 +44,9 @@ public interface Link {
   /** Makes sure that the receiver will notice the frames sent so far. */
   void flush();
 
-  /** Likewise for a word that was sent before that of another link, which has been flushed. */
-  default void flushToo() {
-    flush();
-  }
-
   /**
-   * Almost makes sure of that, without waiting for them to leave this core. A flush must follow.
+   * Almost makes sure of that, without waiting for them to leave this core. A flush must follow,
+   * unless they are {@link #sendWord words}, and a word sent later on any link has been flushed.
    */
   void flushSoon();
 

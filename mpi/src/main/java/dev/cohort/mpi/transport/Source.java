@@ -21,6 +21,11 @@ public interface Source {
   /** Returns where that payload is. */
   long payload();
 
+  /**
+   * Returns that payload as the low bytes of a word, if it has at most 8. The rest is arbitrary.
+   */
+  long word();
+
   /** Hints that so many short frames may be wanted after that one. */
   void fetchAhead(int frames);
 

@@ -73,8 +73,12 @@ final class LaneReader extends Lane implements Source {
 
   @Override
   public long payload() {
-    long inLane = at(position) + PAYLOAD;
-    return inBulk ? memory.origin() + memory.get(inLane) : inLane;
+    return inBulk ? memory.origin() + word() : at(position) + PAYLOAD;
+  }
+
+  @Override
+  public long word() {
+    return memory.get(at(position) + PAYLOAD);
   }
 
   @Override

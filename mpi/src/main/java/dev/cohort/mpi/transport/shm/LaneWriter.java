@@ -84,12 +84,6 @@ final class LaneWriter extends Lane implements Link {
     }
   }
 
-  /** The other lane's fence serves this one too. */
-  @Override
-  public void flushToo() {
-    peer.hint();
-  }
-
   @Override
   public void prepare() {
     paused = true;

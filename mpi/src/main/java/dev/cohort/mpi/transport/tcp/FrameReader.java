@@ -1,5 +1,6 @@
 package dev.cohort.mpi.transport.tcp;
 
+import dev.cohort.mpi.data.PlainArrays;
 import dev.cohort.mpi.os.RawSocket;
 import dev.cohort.mpi.transport.FrameHandler;
 import dev.cohort.mpi.transport.Link;
@@ -144,6 +145,11 @@ final class FrameReader extends Stream implements Source {
   @Override
   public long payload() {
     return (long) start + Frame.PAYLOAD;
+  }
+
+  @Override
+  public long word() {
+    return PlainArrays.wordOf(memory, payload(), Frame.bytes(mark()));
   }
 
   @Override

@@ -67,7 +67,9 @@ final class Linux implements Os {
   @Override
   public boolean stream(
       Object storage, long offset, long bytes, MemorySegment packed, long at, boolean packing) {
-    if (storage instanceof boolean[] || !packed.isNative()) {
+    // A segment may map a file on a full disk, where only the JVM's own copy survives a store.
+    boolean intoSegment = !packing && storage instanceof MemorySegment;
+    if (intoSegment || storage instanceof boolean[] || !packed.isNative()) {
       return false;
     }
     Memcpy.copy(storage, offset, packed.address() + at, bytes, packing);

@@ -16,11 +16,16 @@ import org.jspecify.annotations.Nullable;
 final class BulkSpace {
   static final long NONE = -1;
 
+  private static final int FEWEST_LOANS = 8;
+
   /** Beyond this, the reader sets a payload's pace. */
   private static final int LONGEST_BURST = 4 * CHUNK_BYTES;
 
   /** AMD's string copy is slower into lines that it has than into those that it has not. */
   private static final int LONGEST_PREPARED = Vendor.IS_AMD ? 3 << 10 : LONGEST_BURST;
+
+  /** A longer loan would leave too few chunks for its two ends to work at once. */
+  final int longestLoan;
 
   private final Mapping memory;
   private final long first;
@@ -44,6 +49,7 @@ final class BulkSpace {
     this.memory = memory;
     first = memory.origin() + layout.bulk(rank);
     chunks = layout.chunksPerRank;
+    longestLoan = Math.max(chunks / FEWEST_LOANS, 1) * CHUNK_BYTES;
     until = new long[chunks];
     borrowers = new LaneWriter[chunks];
   }

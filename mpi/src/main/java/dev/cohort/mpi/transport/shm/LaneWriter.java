@@ -19,7 +19,6 @@ final class LaneWriter extends Lane implements Link {
   private static final int LONGEST_LONE = Math.max(LONGEST_WATCHED, 2 * Layout.LINE) - PAYLOAD;
   private static final int SHORTEST_STREAM = 2048;
   private static final int SHORTEST_PIECE = 1024;
-  private static final int LONGEST_PIECE = 4 * CHUNK_BYTES;
   private static final int CLEAR_AHEAD = 24 * Layout.LINE;
 
   /** The reader would take a longer frame's lines back before it was written. */
@@ -47,9 +46,9 @@ final class LaneWriter extends Lane implements Link {
 
   @Override
   public int send(int kind, int a, long b, long c, Span payload, long from, long bytes) {
-    return bytes <= (paused ? LONGEST_LONE : longestInline)
+    return bytes <= (paused ? Math.min(LONGEST_LONE, longestInline) : longestInline)
         ? sendInline(kind, a, b, c, payload, from, (int) bytes)
-        : sendInBulk(kind, a, b, c, payload, from, (int) Math.min(bytes, LONGEST_PIECE));
+        : sendInBulk(kind, a, b, c, payload, from, (int) Math.min(bytes, bulk.longestLoan));
   }
 
   @Override

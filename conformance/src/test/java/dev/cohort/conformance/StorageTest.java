@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Every kind of memory, in every style of call. Packing is how the tests write and read them. */
 class StorageTest {
@@ -105,6 +106,16 @@ class StorageTest {
         }
       }
     }
+  }
+
+  /** Each block is copied in several pieces, to this rank and to the other. */
+  @MpiTest(ranks = 2)
+  void blocksOfSomeMegabytesArriveWhole(Comm world) {
+    int count = 700_001;
+    int[] all = new int[2 * count];
+    int first = world.rank() * count;
+    world.allGather(Buf.of(IntStream.range(first, first + count).toArray()), Buf.of(all));
+    assertThat(Arrays.mismatch(all, IntStream.range(0, all.length).toArray())).isEqualTo(-1);
   }
 
   @MpiTest(ranks = 2)

@@ -20,6 +20,9 @@ public final class Storage {
     static final Thread THREAD = new Thread(null, null, "cohort-stranger", 0, false);
   }
 
+  /** From 2.5 MiB on, the JVM may copy past the cache, where a program then misses its result. */
+  private static final int LONGEST_COPY = 1 << 20;
+
   private Storage() {}
 
   /** Returns the base for a segment that holds primitives in a byte order. */
@@ -114,8 +117,11 @@ public final class Storage {
         && to.getClass() == element.arrayType
         && ((fromAt | toAt | bytes) & (element.size - 1)) == 0) {
       int shift = element.shift;
-      System.arraycopy(
-          from, (int) (fromAt >> shift), to, (int) (toAt >> shift), (int) (bytes >> shift));
+      for (long done = 0; done < bytes; done += LONGEST_COPY) {
+        int count = (int) (Math.min(LONGEST_COPY, bytes - done) >> shift);
+        System.arraycopy(
+            from, (int) ((fromAt + done) >> shift), to, (int) ((toAt + done) >> shift), count);
+      }
       return true;
     }
     MemorySegment source = segmentOfArray(from);

@@ -64,7 +64,7 @@ sealed interface Elements {
     for (; i <= to - step; i += step) {
       lanes = lanes.lanewise(XOR, wordsAt(i));
     }
-    long folded = lanes.reduceLanes(XOR);
+    long folded = i > from ? lanes.reduceLanes(XOR) : 0;
     for (; i < to; i++) {
       folded ^= get(i);
     }

@@ -22,7 +22,7 @@ final class LaneWriter extends Lane implements Link {
   private static final int CLEAR_AHEAD = 24 * Layout.LINE;
 
   /** The reader would take a longer frame's lines back before it was written. */
-  private static final int LONGEST_FORESEEN = Vendor.IS_AMD ? 2 * Layout.LINE : SLOT;
+  private static final int LONGEST_FORESEEN = Vendor.IS_AMD ? 4 * Layout.LINE : SLOT;
 
   private final BulkSpace bulk;
   private final int longestInline;
@@ -78,7 +78,7 @@ final class LaneWriter extends Lane implements Link {
   public void flush() {
     peer.announce();
     // A long frame is written without reading its lines, so taking them early would be wasted.
-    if (cleared - position < CLEAR_AHEAD / 4 && lastLength < SHORTEST_STREAM) {
+    if (lastLength < SHORTEST_STREAM) {
       clearUpTo(Math.min(position + CLEAR_AHEAD, knownHead + ringBytes));
     }
   }
@@ -181,9 +181,7 @@ final class LaneWriter extends Lane implements Link {
     paused = false;
   }
 
-  /**
-   * Takes the next lines from the reader's cache together, while it is busy with the last frame.
-   */
+  /** Takes the next lines from the reader's cache, while it is busy with the last frame. */
   private void clearUpTo(long limit) {
     for (; cleared < limit; cleared += SLOT) {
       memory.set(at(cleared), 0);

@@ -22,7 +22,8 @@ final class BulkSpace {
   private static final int LONGEST_BURST = 4 * CHUNK_BYTES;
 
   /** AMD's string copy is slower into lines that it has than into those that it has not. */
-  private static final int LONGEST_PREPARED = Vendor.IS_AMD ? 3 << 10 : LONGEST_BURST;
+  private static final int LONGEST_PREPARED =
+      Vendor.IS_AMD ? LaneWriter.SHORTEST_STREAM : LONGEST_BURST;
 
   /** A longer loan would leave too few chunks for its two ends to work at once. */
   final int longestLoan;

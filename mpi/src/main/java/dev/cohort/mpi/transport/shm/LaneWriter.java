@@ -15,9 +15,11 @@ import dev.cohort.mpi.transport.Link;
  * frame that the reader does not watch whole has its payload in a chunk, where nothing follows it.
  */
 final class LaneWriter extends Lane implements Link {
+  /** From here on, a string copy repays its slow start. */
+  static final int SHORTEST_STREAM = (Vendor.IS_AMD ? 3 : 2) << 10;
+
   private static final int LONGEST_INLINE = 4096;
   private static final int LONGEST_LONE = Math.max(LONGEST_WATCHED, 2 * Layout.LINE) - PAYLOAD;
-  private static final int SHORTEST_STREAM = 2048;
   private static final int SHORTEST_PIECE = 1024;
   private static final int CLEAR_AHEAD = 24 * Layout.LINE;
 

@@ -83,6 +83,13 @@ class CleanupTest extends CommandFixture {
   }
 
   @Test
+  void aRankThatIsKilledAfterItsMainIsNotSaidToHaveChosenIt() throws Exception {
+    run = launch(1, Programs.SleepsInItsHook.class);
+    run.awaitProcesses("rank").getFirst().destroyForcibly();
+    assertThat(run.failure(137)).isEqualTo("cohort: rank 0 was killed by SIGKILL (status 137)\n");
+  }
+
+  @Test
   void aKilledRankEndsTheJobAndItsChild() throws Exception {
     startWaiting("inside");
     // The launcher looks for the ranks' children only now and then.

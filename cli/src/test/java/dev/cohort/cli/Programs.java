@@ -217,6 +217,21 @@ final class Programs {
     }
   }
 
+  static class SleepsInItsHook {
+    void main() {
+      Runtime.getRuntime().addShutdownHook(new Thread(SleepsInItsHook::linger));
+    }
+
+    private static void linger() {
+      try {
+        Thread.sleep(500); // The rank's own hook is done by then.
+        new Sleeps().main();
+      } catch (InterruptedException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+  }
+
   static class LeavesAChild {
     void main() throws IOException {
       IO.println("child " + new ProcessBuilder("sleep", "600").inheritIO().start().pid());

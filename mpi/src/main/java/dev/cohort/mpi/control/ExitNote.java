@@ -20,12 +20,25 @@ public final class ExitNote implements Runnable {
   @Override
   public void run() {
     try {
-      if (!isSignalled()) {
+      if (!hasRunOut() && !isSignalled()) {
         logbook.note(Logbook.Entry.EXITING);
       }
     } catch (IOException | OutOfMemoryError ignored) {
       // The launcher then goes by the status alone.
     }
+  }
+
+  /** Tells whether this JVM ends because its last thread has, and so with no status of choice. */
+  private static boolean hasRunOut() {
+    for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
+      for (StackTraceElement frame : stack) {
+        if (frame.getClassName().equals("java.lang.Shutdown")
+            && frame.getMethodName().equals("shutdown")) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** Tells whether a signal is ending this JVM, from a thread named like "SIGTERM handler". */

@@ -1,6 +1,8 @@
 package dev.cohort.mpi.control;
 
 import java.io.IOException;
+import java.util.Collection;
+import java.util.Map;
 
 /**
  * What a rank notes in its logbook when it exits by its own choice. Java gives the launcher the
@@ -20,7 +22,8 @@ public final class ExitNote implements Runnable {
   @Override
   public void run() {
     try {
-      if (!hasRunOut() && !isSignalled()) {
+      Map<Thread, StackTraceElement[]> stacks = Thread.getAllStackTraces();
+      if (!hasRunOut(stacks.values()) && !hasSignalHandler(stacks.keySet())) {
         logbook.note(Logbook.Entry.EXITING);
       }
     } catch (IOException | OutOfMemoryError ignored) {
@@ -29,8 +32,8 @@ public final class ExitNote implements Runnable {
   }
 
   /** Tells whether this JVM ends because its last thread has, and so with no status of choice. */
-  private static boolean hasRunOut() {
-    for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
+  private static boolean hasRunOut(Collection<StackTraceElement[]> stacks) {
+    for (StackTraceElement[] stack : stacks) {
       for (StackTraceElement frame : stack) {
         if (frame.getClassName().equals("java.lang.Shutdown")
             && frame.getMethodName().equals("shutdown")) {
@@ -43,7 +46,11 @@ public final class ExitNote implements Runnable {
 
   /** Tells whether a signal is ending this JVM, from a thread named like "SIGTERM handler". */
   public static boolean isSignalled() {
-    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+    return hasSignalHandler(Thread.getAllStackTraces().keySet());
+  }
+
+  private static boolean hasSignalHandler(Collection<Thread> threads) {
+    for (Thread thread : threads) {
       if (thread.getName().startsWith("SIG") && thread.getName().endsWith(" handler")) {
         return true;
       }

@@ -13,7 +13,7 @@ def number(value):
     return f"{float(f'{value:.3g}'):,.0f}" if value >= 1000 else f"{value:#.3g}".rstrip(".")
 
 
-def row(what, unit="", ours=None, peer=None, ratio=None, floor=None, **_):
+def row(what, unit="", ours=None, peer=None, ratio=None, floor=None, states=()):
     cells = (what, "µs" if unit == "us" else unit, number(ours), number(peer),
              f"**{ratio:.2f}**" if ratio else "", f"{floor:.2f}" if floor else "")
     return "| " + " | ".join(cells) + " |\n"
